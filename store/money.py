@@ -1,0 +1,50 @@
+"""Rupees, held as whole paise."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from babel.numbers import format_decimal
+
+MAX_PAISE = 1_00_00_000_00  # one crore rupees: above any single entry in a kirana
+
+_RUPEES = re.compile(r"(?:₹|rs\.?|inr)?\s*(-?(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?)\s*(?:/-|rs\.?|₹)?", re.I)
+
+
+def divide(amount: int, by: int) -> int:
+    """Divide, with halves going up."""
+    return (2 * amount + by) // (2 * by)
+
+
+def spread(amount: int, weights: Sequence[int]) -> list[int]:
+    """Share an amount in proportion. Leftover paise go to the largest remainders, then to the earliest."""
+    whole = sum(weights)
+    if not whole:
+        return [0] * len(weights)
+    shares = [amount * weight // whole for weight in weights]
+    by_remainder = sorted(range(len(weights)), key=lambda at: -(amount * weights[at] % whole))
+    for at in by_remainder[: amount - sum(shares)]:
+        shares[at] += 1
+    return shares
+
+
+def parse_rupees(text: str) -> Decimal | None:
+    """Read `₹1,250.50`, `Rs 40`, `1300/-` or `५०`; None for anything else."""
+    match = _RUPEES.fullmatch(text.strip()) if len(text) <= 40 else None
+    if not match or not any(character.isdigit() for character in match[1]):
+        return None
+    return Decimal(match[1].replace(",", ""))
+
+
+def to_rupees(paise: int) -> Decimal:
+    return Decimal(paise).scaleb(-2)
+
+
+def figure(paise: int) -> str:
+    """1,23,456.00: for columns, where the points must line up."""
+    return format_decimal(to_rupees(paise), "#,##,##0.00", locale="en_IN")
+
+
+def rupees(paise: int) -> str:
+    """₹1,23,456 or ₹21.78: for sentences."""
+    return ("-₹" if paise < 0 else "₹") + figure(abs(paise)).removesuffix(".00")
