@@ -1,0 +1,108 @@
+"""Everything that came in, and how far its turn has got."""
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from store.models import Member
+
+
+class Chat(models.Model):
+    class Channel(models.TextChoices):
+        TELEGRAM = "telegram"
+        TERMINAL = "terminal"
+
+    channel = models.CharField(max_length=10, choices=Channel)
+    address = models.BigIntegerField()  # Telegram's chat id, or the member's id
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["channel", "address"], name="one_chat_an_address")]
+
+    def __str__(self) -> str:
+        return f"{self.channel} {self.address}"
+
+
+class Lease(models.Model):
+    """The right to do one job for one chat, until it expires."""
+
+    class Job(models.TextChoices):
+        TURNS = "turns"
+        SENDING = "sending"
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="leases", db_index=False)
+    job = models.CharField(max_length=7, choices=Job)
+    token = models.UUIDField(null=True)
+    until = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["chat", "job"], name="one_lease_a_job")]
+
+
+class Update(models.Model):
+    class Kind(models.TextChoices):
+        TEXT = "text"
+        TAP = "tap"
+        EDIT = "edit"
+        GROUP = "group"
+        OTHER = "other"  # a sticker, photo, voice note or file
+
+    key = models.CharField(max_length=64, unique=True)  # what makes a redelivery harmless
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="updates")
+    kind = models.CharField(max_length=5, choices=Kind)
+    text = models.TextField(blank=True)  # for a tap, the button's data and then its label
+    forwarded = models.BooleanField(default=False)
+    sender_name = models.CharField(max_length=130, blank=True)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="updates")
+    # The shop as the model was told it, kept so that a resumed turn sees the same.
+    briefing = models.TextField(blank=True)
+    starts_afresh = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    done_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = "message"
+        indexes = [models.Index(fields=["chat", "id"], condition=Q(done_at=None), name="update_waiting")]
+
+    def __str__(self) -> str:
+        return self.text[:60] or self.kind
+
+
+class Step(models.Model):
+    """One model response, saved before any of its calls runs."""
+
+    update = models.ForeignKey(Update, models.CASCADE, related_name="steps", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    message = models.JSONField()
+    prompt_tokens = models.PositiveIntegerField(default=0)
+    completion_tokens = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["update", "number"], name="one_response_a_step")]
+
+
+class Call(models.Model):
+    """A tool call that has run. It commits with its effect, so its key is what stops a second one."""
+
+    class Status(models.TextChoices):
+        DONE = "done"
+        ASKED = "asked"
+        REFUSED = "refused"
+        MALFORMED = "malformed"
+        SKIPPED = "skipped"
+
+    update = models.ForeignKey(Update, models.CASCADE, related_name="calls", db_index=False)
+    step = models.PositiveSmallIntegerField()  # 0 for a button or a slash command
+    position = models.PositiveSmallIntegerField()
+    tool = models.CharField(max_length=64)
+    status = models.CharField(max_length=9, choices=Status)
+    last = models.BooleanField(default=False)
+    changed = models.BooleanField(default=False)
+    result = models.TextField()
+    cards = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["step", "position"]
+        constraints = [models.UniqueConstraint(fields=["update", "step", "position"], name="one_effect_a_call")]

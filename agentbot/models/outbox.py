@@ -1,0 +1,34 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from agentbot.models.inbox import Chat, Update
+from store.models import Member
+
+
+class Reply(models.Model):
+    """One message to send. A chat's replies leave in the order of their ids."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        SENT = "sent"
+        FAILED = "failed"
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="replies")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="replies")  # who may press its buttons
+    update = models.ForeignKey(Update, models.CASCADE, null=True, related_name="replies")
+    html = models.TextField(blank=True)  # Telegram's HTML: escaped text and <b>
+    buttons = models.JSONField(default=list)  # agentbot.cards.Button rows
+    document = models.JSONField(null=True)  # what to render and attach, when it is sent
+    status = models.CharField(max_length=7, choices=Status, default=Status.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # Sends that may have arrived. Counted before each try, since a crash in mid-send is one too.
+    unclear_sends = models.PositiveSmallIntegerField(default=0)
+    error = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    not_before = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "replies"
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["chat", "id"], condition=Q(status="waiting"), name="reply_waiting")]

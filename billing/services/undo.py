@@ -1,0 +1,58 @@
+"""Undo, written once: a voucher that mirrors another and keeps who, when and why."""
+
+from django.utils.translation import gettext as _
+
+from billing.models import Invoice
+from billing.selectors.invoices import standing_notes
+from billing.services.returns import take_back
+from khata.services.transfers import reverse_transfers
+from store.books import A_FEW_MINUTES, Actor, open_books, write_voucher
+from store.errors import Refused
+from store.models import Voucher
+from store.services.movements import reverse_movements
+from store.services.prices import reverse_price_changes
+
+
+def latest_entry(actor: Actor) -> Voucher | None:
+    """This member's newest entry. It stays so once undone: a repeated "undo" must not eat the one before."""
+    own = actor.shop.vouchers.filter(member=actor.member, reverses=None).exclude(via="command")
+    return own.order_by("-pk").first()
+
+
+def undo(actor: Actor, voucher: Voucher, *, reason: str = "") -> Voucher:
+    """Returns the reversal or, for a sale that can no longer be voided, its credit note's voucher."""
+    with open_books(actor) as shop:
+        voucher = shop.vouchers.get(pk=voucher.pk)
+        if voucher.is_reversed:
+            raise Refused(_("“{entry}” is already undone.").format(entry=voucher.summary))
+        if voucher.reverses_id:
+            raise Refused(_("An undo cannot be undone. Enter it again instead."))
+        invoice = Invoice.objects.filter(voucher=voucher).first()
+        closed = voucher.shift < shop.shift or voucher.day < actor.today
+        _approve(actor, voucher)
+        if invoice and not invoice.original and (closed or standing_notes(invoice).exists()):
+            return take_back(actor, invoice, None, reason=reason).voucher
+        if invoice and invoice.original and (closed or standing_notes(invoice.original).last() != invoice):
+            problem = _("{number} can no longer be cancelled. Make a new bill for those goods instead.")
+            raise Refused(problem.format(number=invoice.number))
+
+        summary = _("Undo of {entry}").format(entry=voucher.summary)
+        reversal = write_voucher(actor, Voucher.Kind.REVERSAL, summary, note=reason, reverses=voucher)
+        reverse_movements(voucher, reversal)
+        reverse_transfers(voucher, reversal)
+        reverse_price_changes(voucher, reversal)
+        return reversal
+
+
+def _approve(actor: Actor, voucher: Voucher) -> None:
+    own = voucher.member_id == actor.member.pk
+    if voucher.kind in (Voucher.Kind.CLOSE, Voucher.Kind.OPENING):
+        actor.must_own(_("undo that"))
+    if actor.member.is_owner:
+        if own and latest_entry(actor) == voucher:
+            return
+    elif own and actor.now - voucher.created_at < A_FEW_MINUTES:
+        return
+    question = _("Undo “{entry}”, entered by {who} on {day}?")
+    facts = {"entry": voucher.summary, "who": voucher.member.name, "day": f"{voucher.day.day} {voucher.day:%b}"}
+    actor.must_have_owner_confirm(f"undo:{voucher.pk}", question.format(**facts))

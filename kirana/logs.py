@@ -1,0 +1,15 @@
+"""Keeps secrets out of the log: HTTP clients print URLs and errors that hold the bot's token."""
+
+import logging
+from urllib.parse import quote
+
+from django.conf import settings
+
+
+class Redacting(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = super().format(record)
+        for secret in (settings.TELEGRAM_BOT_TOKEN, settings.OPENAI_API_KEY):
+            if len(secret) >= 8:  # shorter ones are placeholders, such as "none"
+                line = line.replace(secret, "[secret]").replace(quote(secret), "[secret]")
+        return line

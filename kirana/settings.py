@@ -1,0 +1,126 @@
+"""Every setting has a default that works on one machine. docs/settings.md lists them."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+from platformdirs import user_data_path
+
+from kirana.home import prepare_home, secret_key
+
+PACKAGE = Path(__file__).resolve().parent
+ROOT = PACKAGE.parent
+
+for folder in (Path.cwd(), ROOT):
+    if (folder / ".env").is_file():
+        environ.Env.read_env(folder / ".env")
+# `NAME=` with no value means "not set".
+env = environ.Env()
+env.ENVIRON = {name: value for name, value in os.environ.items() if value}
+
+KIRANA_HOME = prepare_home(Path(env.str("KIRANA_HOME", str(user_data_path("kirana")))))
+KIRANA_PUBLIC_URL = env.str("KIRANA_PUBLIC_URL", "").rstrip("/")
+TELEGRAM_BOT_TOKEN = env.str("TELEGRAM_BOT_TOKEN", "")
+TELEGRAM_API_URL = env.str("TELEGRAM_API_URL", "https://api.telegram.org").rstrip("/")
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
+KIRANA_MODEL = env.str("KIRANA_MODEL", "gpt-6-luna")
+KIRANA_MODEL_TIMEOUT = env.float("KIRANA_MODEL_TIMEOUT", 30)
+# These families take tools only with reasoning switched off; other providers refuse the field.
+KIRANA_REASONING_EFFORT = env.str(
+    "KIRANA_REASONING_EFFORT", "none" if KIRANA_MODEL.startswith(("gpt-6-luna", "gpt-6-sol", "gpt-5.6-")) else ""
+)
+REDIS_URL = env.str("REDIS_URL", "")
+
+SECRET_KEY = env.str("KIRANA_SECRET_KEY", "") or secret_key(KIRANA_HOME)
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if KIRANA_PUBLIC_URL:
+    public = urlsplit(KIRANA_PUBLIC_URL)
+    if public.scheme not in ("http", "https") or not public.hostname:
+        raise ValueError("KIRANA_PUBLIC_URL must look like https://shop.example.com")
+    ALLOWED_HOSTS.append(public.hostname)
+    CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+
+if env.str("DATABASE_URL", ""):
+    database = env.db("DATABASE_URL")
+else:
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(KIRANA_HOME / "kirana.sqlite3")}
+if database.get("ENGINE") == "django.db.backends.sqlite3":
+    database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+elif database.get("ENGINE") != "django.db.backends.postgresql":
+    raise ValueError("DATABASE_URL must look like postgres://user:password@host/name")
+DATABASES = {"default": database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "store",
+    "khata",
+    "billing",
+    "agentbot",
+    "kirana",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "kirana.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside the package.
+        "DIRS": [PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else ROOT / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "store.templatetags.trade"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # no collectstatic step
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = "Asia/Kolkata"
+USE_TZ = True
+
+# The database holds all pending work, so the broker needs no acknowledgements, results or durability.
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.01}
+CELERY_TIMEZONE = TIME_ZONE
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "agentbot.tasks.sweep", "schedule": 2.0, "options": {"expires": 10}}}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"()": "kirana.logs.Redacting", "format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("KIRANA_LOG_LEVEL", "WARNING").upper()},
+}

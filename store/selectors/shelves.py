@@ -1,0 +1,34 @@
+"""What is on the shelf."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+
+from django.db.models import F, Max, Sum
+
+from store.models import Batch, Movement, Product
+
+
+def sellable(products: Iterable[Product], day: date) -> dict[int, list[Batch]]:
+    """Each product's unexpired batches, in the order they leave: earliest expiry first, then oldest."""
+    batches = Batch.objects.filter(product__in=list(products), quantity_milli__gt=0).exclude(expires_on__lt=day)
+    by_product: dict[int, list[Batch]] = defaultdict(list)
+    for batch in batches.order_by(F("expires_on").asc(nulls_last=True), "pk"):
+        by_product[batch.product_id].append(batch)
+    return by_product
+
+
+def last_delivery_id(product: Product) -> int:
+    received = product.movements.filter(reason=Movement.Reason.RECEIVED, quantity_milli__gt=0, voucher__reversal=None)
+    return received.aggregate(last=Max("voucher_id"))["last"] or 0
+
+
+def found_since_last_delivery(product: Product) -> int:
+    """Goods sold with "I have it", which the next delivery may turn out to include."""
+    found = product.movements.filter(
+        reason=Movement.Reason.FOUND,
+        voucher_id__gt=last_delivery_id(product),
+        quantity_milli__gt=0,
+        voucher__reversal=None,
+    )
+    return found.aggregate(total=Sum("quantity_milli"))["total"] or 0

@@ -1,0 +1,135 @@
+"""Goods coming in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from django.db.models import OuterRef, Subquery, Sum
+from django.utils.translation import gettext as _
+
+from store import units
+from store.books import Actor, just_posted, open_books, write_voucher
+from store.checks import check_amount, check_quantity
+from store.errors import Refused
+from store.models import Batch, Movement, Product, Voucher
+from store.money import divide, rupees
+from store.selectors.shelves import found_since_last_delivery
+from store.services.movements import shelve, take, worth
+from store.services.prices import Prices, approve_prices, reprice
+
+MAX_LINES = 200
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """One product of a delivery. `cost_paise` is what the whole line cost, GST included, if it was said."""
+
+    product: Product
+    quantity_milli: int
+    cost_paise: int | None = None
+    mrp_paise: int | None = None
+    price_paise: int | None = None
+    expires_on: date | None = None
+    includes_found: bool | None = None
+
+
+class MayIncludeFound(Refused):
+    def __init__(self, product: Product, found_milli: int) -> None:
+        question = _("You sold {found} of {name} that the books did not have. Was that from this delivery?")
+        super().__init__(question.format(found=units.quantity(found_milli, product.unit), name=product.name))
+        self.product = product
+
+
+def receive_stock(actor: Actor, arrivals: Sequence[Arrival], *, note: str = "") -> Voucher:
+    if not 0 < len(arrivals) <= MAX_LINES:
+        raise Refused(_("A delivery has 1 to {limit} lines.").format(limit=MAX_LINES))
+    with open_books(actor):
+        for arrival in arrivals:
+            check_quantity(arrival.quantity_milli, arrival.product.unit, arrival.product.name)
+        summary = ", ".join(f"{units.quantity(a.quantity_milli, a.product.unit)} {a.product.name}" for a in arrivals)
+        _question_repeat(actor, arrivals)
+        voucher = write_voucher(actor, Voucher.Kind.DELIVERY, summary, note=note)
+        for arrival in arrivals:
+            _receive(actor, voucher, arrival)
+        return voucher
+
+
+def open_stock(actor: Actor, counts: Sequence[tuple[Product, int]]) -> Voucher:
+    """Opening stock of saved products that have none yet, in bulk, at each one's stored cost."""
+    actor.must_own(_("enter opening stock"))
+    with open_books(actor):
+        voucher = write_voucher(actor, Voucher.Kind.OPENING, _("Opening stock"))
+        for product, milli in counts:
+            product.stock_milli = check_quantity(milli, product.unit, product.name)
+        batches = Batch.objects.bulk_create(
+            Batch(
+                product=product,
+                quantity_milli=milli,
+                cost_paise=worth(product.cost_paise, milli),
+                mrp_paise=product.mrp_paise,
+                price_paise=product.price_paise,
+            )
+            for product, milli in counts
+        )
+        Movement.objects.bulk_create(
+            Movement(
+                voucher=voucher,
+                product_id=batch.product_id,
+                batch=batch,
+                reason=Movement.Reason.OPENING,
+                quantity_milli=batch.quantity_milli,
+                cost_paise=batch.cost_paise,
+            )
+            for batch in batches
+        )
+        Product.objects.filter(movements__voucher=voucher).update(
+            stock_milli=Subquery(
+                Batch.objects.filter(product=OuterRef("pk"))
+                .values("product")
+                .annotate(n=Sum("quantity_milli"))
+                .values("n")
+            )
+        )
+        return voucher
+
+
+def _question_repeat(actor: Actor, arrivals: Sequence[Arrival]) -> None:
+    goods = sorted((arrival.product.pk, arrival.quantity_milli) for arrival in arrivals)
+    for earlier in just_posted(actor, Voucher.Kind.DELIVERY).filter(movements__product=arrivals[0].product):
+        received = earlier.movements.filter(reason=Movement.Reason.RECEIVED)
+        if sorted(received.values_list("product_id", "quantity_milli")) == goods:
+            actor.must_confirm_repeat(earlier)
+            return
+
+
+def _receive(actor: Actor, voucher: Voucher, arrival: Arrival) -> None:
+    product, milli = arrival.product, arrival.quantity_milli
+    product.refresh_from_db()
+    if arrival.expires_on and arrival.expires_on < actor.today:
+        raise Refused(_("That {name} has already expired.").format(name=product.name))
+    found = min(found_since_last_delivery(product), milli)
+    if found and arrival.includes_found is None:
+        raise MayIncludeFound(product, found)
+
+    change = Prices(arrival.price_paise, arrival.mrp_paise)
+    if arrival.cost_paise is not None:
+        check_amount(arrival.cost_paise, _("The cost"))
+        change = replace(change, cost_paise=max(1, divide(arrival.cost_paise * units.ONE, milli)))
+    before = Prices.of(product)
+    after = before.changed_by(change, product.name)
+    if arrival.price_paise and before.price_paise not in (None, arrival.price_paise):
+        question = _("Sell {name} at {price}?").format(name=product.name, price=rupees(arrival.price_paise))
+        actor.staff_must_ask(f"price:{product.pk}:{arrival.price_paise}", question)
+    if after != before:
+        product.loss_approved = False
+        if arrival.price_paise or arrival.mrp_paise:
+            approve_prices(actor, product, after)
+    # An MRP first noted at the price the old packs sell for is theirs too.
+    same_packs = before.mrp_paise is None and before.price_paise in (None, after.price_paise)
+    reprice(voucher, product, after, same_packs=same_packs)
+
+    cost = worth(product.cost_paise, milli) if arrival.cost_paise is None else arrival.cost_paise
+    batch = shelve(voucher, product, Movement.Reason.RECEIVED, milli, cost, expires_on=arrival.expires_on)
+    if found and arrival.includes_found:
+        take(voucher, [batch], Movement.Reason.SOLD_EARLY, found)
+    product.refresh_from_db(fields=["stock_milli"])
