@@ -1,0 +1,147 @@
+"""Which known words a typed word may stand for, and how far a stretch each is."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from store.resolver.sound import clipped, english_sound, is_tamil, skeleton, sound, unvoiced
+
+# How far a stretch a reading is. A GUESS needs another word to back it; a DOUBT is only ever asked about.
+EXACT, ALIKE, TYPO, GUESS, DOUBT = range(5)
+
+_KEYBOARD = {
+    key: (row, column + row / 2)
+    for row, keys in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
+    for column, key in enumerate(keys)
+}
+_VOWELS = frozenset("aeiouy")
+
+
+class Heard(NamedTuple):
+    word: str
+    sound: str
+    english: str
+
+
+@lru_cache(maxsize=4096)
+def hear(word: str) -> Heard:
+    return Heard(word, sound(word), english_sound(word))
+
+
+class Speller:
+    """A list of words, searchable by sound and by small slips."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        listed = [word for word in words if not word.isdigit()]
+        lines = "\n".join(listed)
+        sounds, english = sound(lines), english_sound(lines)
+        self._by_skeleton: dict[str, list[Heard]] = defaultdict(list)
+        self._by_initial: dict[str, list[str]] = defaultdict(list)
+        columns = (text.split("\n") for text in (sounds, english, skeleton(sounds), skeleton(english)))
+        for word, plain, as_english, *skeletons in zip(listed, *columns, strict=False):
+            for key in set(skeletons):
+                self._by_skeleton[key].append(Heard(word, plain, as_english))
+            self._by_initial[word[0]].append(word)
+
+    def near(self, word: str, *, typos: bool = True) -> dict[str, int]:
+        found: dict[str, int] = {}
+        heard = hear(word)
+        for key in _skeletons(word):
+            for other in self._by_skeleton.get(key, ()):
+                if (stretch := by_sound(heard, other)) is not None:
+                    found[other.word] = stretch
+        for other_word, stretch in self._slips(heard) if typos else ():
+            found[other_word] = min(stretch, found.get(other_word, stretch))
+        return found
+
+    def starting(self, word: str) -> list[str]:
+        return [other for other in self._by_initial.get(word[0], ()) if other.startswith(word)]
+
+    def _slips(self, heard: Heard) -> Iterator[tuple[str, int]]:
+        word = heard.word if heard.word.isascii() else heard.sound
+        if len(word) < 3:
+            return
+        # The first letter is seldom the wrong one, unless the first two are swapped or it has a twin in sound.
+        for initial in dict.fromkeys((word[0], word[1], heard.sound[:1], "c" if word[0] in "ks" else "")):
+            words = self._by_initial.get(initial, ())
+            for other, _, _ in process.extract(word, words, scorer=OSA.distance, score_cutoff=3, limit=12):
+                if (stretch := _by_slip(heard, other)) is not None:
+                    yield other, stretch
+
+
+@lru_cache(maxsize=4096)
+def _skeletons(word: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(skeleton, hear(word)[1:])))
+
+
+def by_sound(one: Heard, other: Heard) -> int | None:
+    """The stretch between two words with the same consonants."""
+    if one.word == other.word:
+        return EXACT
+    if one.sound == other.sound:
+        return ALIKE
+    pairs = {(one.sound, other.sound), (one.sound, other.english), (one.english, other.sound)}
+    if one.word.isascii() and other.word.isascii():
+        longest = max(len(one.word), len(other.word))
+        if any(a == b for a, b in pairs):
+            return TYPO if longest > 3 else GUESS
+        if longest >= 6 and any(OSA.distance(a, b) == 1 for a, b in pairs):
+            return TYPO if longest >= 7 else GUESS
+        return None
+    if is_tamil(one.word + other.word):
+        pairs = {(unvoiced(a), unvoiced(b)) for a, b in pairs}
+    return min(filter(None, (_across_scripts(a, b) for a, b in pairs)), default=None)
+
+
+def _across_scripts(one: str, other: str) -> int | None:
+    if clipped(one) == clipped(other):
+        return ALIKE
+    consonants = [[letter for letter in word if letter not in _VOWELS] for word in (one, other)]
+    apart = min(OSA.distance(one, other), OSA.distance(clipped(one), clipped(other)))
+    length = min(map(len, consonants)) - 2 * OSA.distance(*consonants)
+    if length >= 4 or (length == 3 and apart == 1):
+        return TYPO if apart <= length - 2 else GUESS
+    return GUESS if length >= 2 and apart < length else None
+
+
+def _by_slip(heard: Heard, other: str) -> int | None:
+    word, other_heard = heard.word, hear(other)
+    longest = max(len(word), len(other))
+    if not word.isascii():
+        apart = min(OSA.distance(clipped(heard.sound), clipped(key)) for key in other_heard[1:])
+        return GUESS if apart == 1 and len(other) >= 6 else None
+    apart = OSA.distance(word, other)
+    if apart == 1:
+        return _one_slip(word, other)
+    if heard.sound[:1] != other_heard.sound[:1]:
+        return None
+    if longest >= 6 and OSA.distance(heard.sound, other_heard.sound) == 1:
+        return TYPO if len(heard.sound) >= 6 else GUESS
+    if apart == 2 and longest >= 7:
+        return TYPO if longest >= 9 else GUESS
+    return None
+
+
+def _one_slip(word: str, other: str) -> int | None:
+    longest = max(len(word), len(other))
+    if sorted(word) == sorted(other):
+        return TYPO if longest >= 4 else GUESS
+    if word[0] != other[0]:
+        return GUESS if longest >= 6 else None
+    if len(word) != len(other):
+        return TYPO if longest >= 5 else GUESS
+    typed, meant = next(pair for pair in zip(word, other, strict=True) if pair[0] != pair[1])
+    likely = {typed, meant} <= _VOWELS or _neighbours(typed, meant)
+    if longest >= (5 if likely else 7):
+        return TYPO
+    return GUESS if likely or longest >= 5 else None
+
+
+def _neighbours(key: str, other: str) -> bool:
+    if key not in _KEYBOARD or other not in _KEYBOARD:
+        return False
+    return all(abs(a - b) <= 1 for a, b in zip(_KEYBOARD[key], _KEYBOARD[other], strict=True))
