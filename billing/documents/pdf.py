@@ -1,0 +1,50 @@
+"""HTML in, PDF out. Holds no Django, so that a child process can run it."""
+
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from store.errors import Refused
+
+STYLESHEET = Path(__file__).with_name("paper.css")
+# A receipt is laid out on a very long page, which is then cut at the element with this id.
+TEAR_OFF = "tear-off"
+NO_PANGO = (
+    "PDFs need Pango, which is not installed. Run: "
+    "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-noto-core "
+    "(on a Mac: brew install pango)"
+)
+
+_one_at_a_time = Lock()  # Pango's font map is not safe to share between threads
+
+
+def render_pdf(html: str) -> bytes:
+    with _one_at_a_time:
+        weasyprint, fonts, stylesheet, fetcher = _press()
+        document = weasyprint.HTML(string=html, url_fetcher=fetcher).render(fonts, stylesheets=[stylesheet])
+        last = document.pages[-1]
+        if TEAR_OFF in last.anchors:
+            last.height = last.anchors[TEAR_OFF][1]
+        return document.write_pdf()
+
+
+def warm_up() -> None:
+    """Pay for the imports and fonts now, so that the first invoice does not."""
+    render_pdf("<table><tr><th>₹1 किराना மளிகை</th><td>₹1 किराना மளிகை</td></tr></table>")
+
+
+@cache
+def _press() -> tuple[Any, Any, Any, Any]:
+    try:
+        # Deferred: the import takes about a second, and fails without Pango.
+        import weasyprint
+        from weasyprint.text.fonts import FontConfiguration
+    except OSError as missing:
+        raise Refused(NO_PANGO) from missing
+    fonts = FontConfiguration()
+    fetch_nothing = weasyprint.URLFetcher(allowed_protocols=())
+    stylesheet = weasyprint.CSS(
+        string=STYLESHEET.read_text(encoding="utf-8"), font_config=fonts, url_fetcher=fetch_nothing
+    )
+    return weasyprint, fonts, stylesheet, fetch_nothing
