@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import environ
 from platformdirs import user_data_path
 
+from kirana.admin_settings import *  # noqa: F403
 from kirana.home import prepare_home, secret_key
 
 PACKAGE = Path(__file__).resolve().parent
@@ -60,13 +61,15 @@ DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
-    "unfold",
-    "django.contrib.admin",
+    # These two leave the admin's pages unloaded until kirana.urls asks, so that commands start sooner.
+    "unfold.apps.BasicAppConfig",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "store",
     "khata",
     "billing",
@@ -82,6 +85,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kirana.urls"
 TEMPLATES = [

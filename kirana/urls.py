@@ -1,4 +1,14 @@
 from django.contrib import admin
 from django.urls import path
+from django.views.generic import RedirectView
 
-urlpatterns = [path("admin/", admin.site.urls)]
+from store.admin.signin import signin
+from store.admin.site import site
+
+admin.autodiscover()
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/", site.urls),
+    path("signin/<int:member_id>/<slug:token>/", signin, name="signin"),
+]

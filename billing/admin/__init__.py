@@ -1,0 +1,3 @@
+from billing.admin import bills, closes, invoices
+
+__all__ = ["bills", "closes", "invoices"]

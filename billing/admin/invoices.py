@@ -1,0 +1,92 @@
+from io import BytesIO
+
+from django.contrib import admin, messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
+
+from billing.documents.invoice import invoice_html
+from billing.documents.pdf import render_pdf
+from billing.models import Invoice, InvoiceLine
+from billing.selectors.invoices import payments_of
+from khata.admin import khata_link
+from khata.models import Mode
+from store.admin.base import BookAdmin
+from store.admin.columns import Column, Table, amount, choice, field, link, link_to, money, quantity, rate
+from store.admin.site import site
+from store.admin.vouchers import voucher_tables
+from store.errors import Refused
+
+
+def _margin(line: InvoiceLine) -> str | None:
+    return None if line.cost_paise is None else amount(line.taxable_paise - line.cost_paise)
+
+
+LINE = (
+    Column(_("Item"), lambda line: link_to(line.product, line.name)),
+    quantity(_("Quantity"), "quantity_milli", unit="unit"),
+    money(_("Price"), "price_paise", per="unit"),
+    Column(_("Discount"), lambda line: amount(line.discount_paise or None)),
+    Column(_("GST"), lambda line: rate(line.rate_bp)),
+    money(_("Amount"), "amount_paise"),
+    money(_("Cost"), "cost_paise", owners_only=True),
+    Column(_("Margin"), _margin, owners_only=True),
+)
+PAYMENT = (
+    Column(_("Mode"), lambda payment: Mode(payment.mode).label),
+    money(_("Amount"), "amount_paise"),
+    field(_("Reference"), "reference"),
+)
+
+
+@admin.register(Invoice, site=site)
+class InvoiceAdmin(BookAdmin):
+    columns = (
+        field(_("Number"), "number"),
+        Column(_("Total"), lambda invoice: amount(invoice.sign * invoice.total_paise), "total_paise"),
+        field(_("Buyer"), "buyer_name"),
+        field(_("When"), "voucher__created_at"),
+        choice(_("Title"), "title"),
+        Column(_("Status"), lambda invoice: _("Cancelled") if invoice.is_cancelled else _("Stands")),
+    )
+    facts = (
+        money(_("Before tax"), "taxable_paise"),
+        Column(_("CGST"), lambda invoice: amount(invoice.cgst_paise or None)),
+        Column(_("SGST"), lambda invoice: amount(invoice.sgst_paise or None)),
+        Column(_("IGST"), lambda invoice: amount(invoice.igst_paise or None)),
+        Column(_("Round off"), lambda invoice: amount(invoice.round_off_paise or None)),
+        Column(_("Change given"), lambda invoice: amount(invoice.change_paise or None)),
+        field(_("Buyer's GSTIN"), "buyer_gstin"),
+        Column(_("Khata"), lambda invoice: khata_link(invoice.party)),
+        field(_("By"), "voucher__member__name"),
+        link(_("Voucher"), "voucher"),
+        link(_("Against"), "original"),
+    )
+    joins = ("voucher__reversal",)
+    day_path = "day"
+    choice_filters = ("title",)
+    linked_by = ("voucher", "original")
+    search_fields = ("number", "buyer_name")
+    record_template = "admin/invoice.html"
+
+    def tables(self, request: HttpRequest, record: Invoice) -> list[Table]:
+        return [
+            Table(_("Items"), LINE, record.lines.select_related("product")),
+            Table(_("Refunds") if record.original_id else _("Payments"), PAYMENT, payments_of(record)),
+            self.as_table(request, _("Credit notes"), original=record.pk),
+            *voucher_tables(request, record.voucher, leaving_out=Invoice),
+        ]
+
+    def get_urls(self) -> list[URLPattern]:
+        pdf = path("<int:object_id>/pdf/", self.admin_site.admin_view(self.pdf), name="billing_invoice_pdf")
+        return [pdf, *super().get_urls()]
+
+    def pdf(self, request: HttpRequest, object_id: int) -> HttpResponse | FileResponse:
+        invoice = self.the_record(request, str(object_id))
+        try:
+            document = render_pdf(invoice_html(invoice))
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+            return redirect("admin:billing_invoice_change", invoice.pk)
+        return FileResponse(BytesIO(document), as_attachment=True, filename=f"{invoice.number.replace('/', '-')}.pdf")

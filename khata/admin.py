@@ -1,0 +1,92 @@
+from django.contrib import admin
+from django.db.models import BigIntegerField, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from khata.models import Account, Party, Transfer
+from khata.selectors import statement
+from store.admin.base import BookAdmin, admin_of
+from store.admin.columns import Column, Table, amount, choice, field, link, link_to, money
+from store.admin.site import site
+from store.money import rupees
+
+STATEMENT_LINES = 100
+
+
+def _standing(paise: int) -> str:
+    if not paise:
+        return str(_("Settled"))
+    return (_("Owes {amount}") if paise > 0 else _("Is owed {amount}")).format(amount=rupees(abs(paise)))
+
+
+def _moved(side: str) -> Coalesce:
+    """One side of `khata.selectors.balance`, inside the list's own query so that it can sort."""
+    party = OuterRef(OuterRef("pk"))
+    duplicates = Party.objects.filter(merged_into=OuterRef(party))
+    accounts = Account.objects.filter(Q(party=party) | Q(party__in=duplicates))
+    total = Func("amount_paise", function="SUM", output_field=BigIntegerField())
+    return Coalesce(Subquery(Transfer.objects.filter(**{f"{side}__in": accounts}).values(total=total)), 0)
+
+
+STATEMENT = (
+    Column(_("Entry"), lambda line: link_to(line.voucher)),
+    field(_("When"), "voucher__created_at"),
+    Column(_("You gave"), lambda line: amount(line.change_paise) if line.change_paise > 0 else None),
+    Column(_("You got"), lambda line: amount(-line.change_paise) if line.change_paise < 0 else None),
+    Column(_("Balance"), lambda line: _standing(line.balance_paise)),
+)
+
+
+@admin.register(Party, site=site)
+class PartyAdmin(BookAdmin):
+    columns = (
+        field(_("Name"), "name"),
+        Column(_("Balance"), lambda party: _standing(party.balance_paise), "balance_paise"),
+        choice(_("Kind"), "kind"),
+        field(_("Phone"), "phone"),
+        money(_("Credit limit"), "credit_limit_paise"),
+    )
+    facts = (
+        Column(_("Also called"), lambda party: ", ".join(party.nicknames)),
+        field(_("GSTIN"), "gstin"),
+        field(_("Address"), "address"),
+    )
+    ordering = ("name",)
+    choice_filters = ("kind",)
+    search_fields = ("name", "phone")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Party]:
+        present = super().get_queryset(request).filter(merged_into=None)
+        return present.annotate(balance_paise=_moved("target") - _moved("source"))
+
+    def tables(self, request: HttpRequest, record: Party) -> list[Table]:
+        lines = statement(record, latest=STATEMENT_LINES + 1)[::-1]
+        more_url = admin_of(Transfer).list_url(party=record.pk) if len(lines) > STATEMENT_LINES else ""
+        return [Table(_("Statement"), STATEMENT, lines[:STATEMENT_LINES], more_url)]
+
+
+def khata_link(party: Party | None) -> str | None:
+    """A merged duplicate has no page of its own."""
+    return link_to(party.merged_into or party) if party else None
+
+
+@admin.register(Transfer, site=site)
+class TransferAdmin(BookAdmin):
+    shop_path = "voucher__shop"
+    columns = (
+        money(_("Amount"), "amount_paise"),
+        Column(_("From"), lambda transfer: transfer.source),
+        Column(_("To"), lambda transfer: transfer.target),
+        field(_("When"), "voucher__created_at"),
+        link(_("Voucher"), "voucher"),
+    )
+    facts = (Column(_("Khata"), lambda transfer: khata_link(transfer.party)), field(_("Reference"), "reference"))
+    joins = ("voucher", "source__party", "target__party")
+    day_path = "voucher__day"
+    choice_filters = ("voucher__kind",)
+    linked_by = ("voucher", "party")
+    search_fields = ("voucher__summary", "party__name", "reference")
+
+    def heading(self, record: Transfer) -> str:
+        return f"{record.source} → {record.target}"

@@ -1,0 +1,169 @@
+"""What every admin page shares: it only reads, and only what its viewer may see."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.views.main import IGNORED_PARAMS, PAGE_VAR
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from unfold.admin import ModelAdmin
+
+from store.admin.columns import UNKNOWN, Column, Table, Text, field, link_to
+from store.admin.filters import DaysFilter
+from store.admin.site import site
+from store.admin.viewer import viewer
+from store.models import Voucher
+
+LATEST = 20
+MAX_SEARCH = 100
+
+
+class BookAdmin(ModelAdmin):
+    shop_path = "shop"
+    owners_only = False
+    private_to = ""  # the path to a member: staff see only their own rows
+
+    columns: Sequence[Column] = ()  # of the list; the first one opens the record
+    facts: Sequence[Column] = ()  # shown on the record's page, after its columns
+    joins: Sequence[str] = ()  # whatever the columns reach through, so that a row costs no query
+    day_path = ""
+    choice_filters: Sequence[str] = ()
+    linked_by: Sequence[str] = ()  # the ids that other pages narrow this list by
+    record_template = "admin/record.html"
+
+    actions = None
+    ordering: Sequence[str] = ("-pk",)
+    list_per_page = 50
+    list_filter_submit = True
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+
+    # Who sees what
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        """Every list, record, related table, search and download starts here."""
+        rows = super().get_queryset(request)
+        who = viewer(request)
+        if who.is_superuser:
+            return rows.select_related(self.shop_path, *self.joins)
+        if not who.member or not self.has_view_permission(request):
+            return rows.none()
+        if self.private_to and not who.is_owner:
+            rows = rows.filter(**{self.private_to: who.member})
+        rows = rows.filter(**{self.shop_path: who.member.shop_id})
+        return rows.select_related(*self.joins) if self.joins else rows
+
+    def visible(self, request: HttpRequest, columns: Iterable[Column]) -> list[Column]:
+        return [column for column in columns if viewer(request).is_owner or not column.owners_only]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
+        """Only the page's own filters. Django allows any local field, and `?cost_paise__gt=` would tell a cost."""
+        if lookup in self.linked_by or (lookup == f"{self.shop_path}__id__exact" and viewer(request).is_superuser):
+            return bool(re.fullmatch(r"[0-9]{1,15}", value))
+        days = [f"{self.day_path}_from", f"{self.day_path}_to"] if self.day_path else []
+        return lookup in [*days, *(f"{name}__exact" for name in self.choice_filters)]
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return viewer(request).is_owner if self.owners_only else viewer(request).is_admitted
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    # The list
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        shop = [field(_("Shop"), self.shop_path)] if viewer(request).is_superuser else []
+        return [*self.visible(request, self.columns), *shop]
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        days = [(self.day_path, DaysFilter)] if self.day_path else []
+        return [*days, *self.choice_filters, *([self.shop_path] if viewer(request).is_superuser else [])]
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        for name, values in request.GET.lists():
+            if len(values) > 10 or any(len(value) > MAX_SEARCH or "\0" in value for value in values):
+                problem = _("A search or filter is plain text of at most {limit} characters.").format(limit=MAX_SEARCH)
+            elif name in (*IGNORED_PARAMS, PAGE_VAR, "e") or all(self.lookup_allowed(name, v, request) for v in values):
+                continue
+            else:
+                problem = _("This list has no such filter, so all of it is shown.")
+            messages.error(request, problem)
+            return redirect(self.list_url())
+        title = capfirst(self.opts.verbose_name_plural)
+        return super().changelist_view(request, {"title": title, **(extra_context or {})})
+
+    def list_url(self, **lookup: int) -> str:
+        url = reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
+        return f"{url}?{urlencode(lookup)}" if lookup else url
+
+    # One record
+
+    def the_record(self, request: HttpRequest, object_id: str) -> Any:
+        """Another shop's record looks exactly like one that does not exist."""
+        record = self.get_object(request, object_id)
+        if record is None:
+            raise Http404
+        return record
+
+    def heading(self, record: Any) -> str:
+        return str(record)
+
+    def tables(self, request: HttpRequest, record: Any) -> list[Table]:
+        return []
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        if request.method not in ("GET", "HEAD"):
+            raise PermissionDenied
+        record = self.the_record(request, object_id)
+        facts = [*self.get_list_display(request), *self.visible(request, self.facts)]
+        context = {
+            **self.admin_site.each_context(request),
+            "opts": self.opts,
+            "record": record,
+            "title": self.heading(record),
+            "facts": [(fact.short_description, shown) for fact in facts if (shown := fact(record)) != UNKNOWN],
+            "tables": [self._filled(request, table) for table in self.tables(request, record)],
+        }
+        return TemplateResponse(request, self.record_template, context)
+
+    def _filled(self, request: HttpRequest, table: Table) -> dict[str, Any]:
+        columns = self.visible(request, table.columns)
+        rows = [[(column.short_description, column(row)) for column in columns] for row in table.rows]
+        return {"title": table.title, "rows": rows, "more_url": table.more_url}
+
+    # As a table on another record's page
+
+    def of_voucher(self, voucher: Voucher) -> dict[str, int] | None:
+        """The lookup for this model's part in a voucher. It is how `store` shows the apps above it."""
+        return {"voucher": voucher.pk} if "voucher" in self.linked_by else None
+
+    def as_table(self, request: HttpRequest, title: Text = "", **lookup: int) -> Table:
+        rows = list(self.get_queryset(request).filter(**lookup)[: LATEST + 1])
+        first, *rest = self.columns
+        opens = Column(first.short_description, lambda row: link_to(row, first(row)))
+        more_url = self.list_url(**lookup) if len(rows) > LATEST else ""
+        return Table(title or capfirst(self.opts.verbose_name_plural), [opens, *rest], rows[:LATEST], more_url)
+
+
+def admin_of(model: type[Model]) -> Any:
+    return site.get_model_admin(model)

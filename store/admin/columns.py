@@ -1,0 +1,102 @@
+"""One way to show a value, for lists, a record's facts and the tables under them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from django.db.models import Model
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.functional import Promise
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+
+from store import units
+from store.gst import percent
+from store.money import rupees
+
+Text = str | Promise
+UNKNOWN = "–"
+
+
+@dataclass(eq=False)
+class Column:
+    """Django's admin takes any callable that has these attributes."""
+
+    short_description: Text
+    value: Callable[[Any], object]
+    admin_order_field: str | None = None
+    owners_only: bool = False  # every stored cost and margin
+    __name__ = "cell"
+
+    def __call__(self, row: Any) -> str:
+        value = self.value(row)
+        if isinstance(value, datetime):
+            return date_format(timezone.localtime(value), "j M Y, g:i a")
+        if isinstance(value, date):
+            return date_format(value, "j M Y")
+        if isinstance(value, bool):
+            return _("Yes") if value else _("No")
+        return UNKNOWN if value is None or value == "" else str(value)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: Text
+    columns: Sequence[Column]
+    rows: Iterable[Any]
+    more_url: str = ""  # where the rest are, when these are only the latest
+
+
+def _read(row: Any, path: str) -> Any:
+    for name in path.split("__"):
+        row = getattr(row, name, None)
+    return row
+
+
+def field(title: Text, path: str, *, owners_only: bool = False) -> Column:
+    return Column(title, lambda row: _read(row, path), path, owners_only)
+
+
+def choice(title: Text, name: str) -> Column:
+    return Column(title, lambda row: getattr(row, f"get_{name}_display")(), name)
+
+
+def amount(paise: int | None, per: str = "") -> str | None:
+    return None if paise is None else rupees(paise) + per
+
+
+def rate(basis_points: int | None) -> str | None:
+    return None if basis_points is None else f"{percent(basis_points)}%"
+
+
+def money(title: Text, path: str, *, per: str = "", owners_only: bool = False) -> Column:
+    """`per` is the path to a unit, for a price by the kilo or litre."""
+
+    def show(row: Any) -> str | None:
+        return amount(_read(row, path), units.per(_read(row, per)) if per else "")
+
+    return Column(title, show, path, owners_only)
+
+
+def quantity(title: Text, path: str, *, unit: str) -> Column:
+    def show(row: Any) -> str | None:
+        milli = _read(row, path)
+        if milli is not None and _read(row, unit) == units.PIECE:
+            return _("{count} pc").format(count=units.plain(milli))
+        return None if milli is None else units.quantity(milli, _read(row, unit))
+
+    return Column(title, show, path)
+
+
+def link_to(record: Model | None, text: object = None) -> str | None:
+    if record is None:
+        return None
+    url = reverse(f"admin:{record._meta.app_label}_{record._meta.model_name}_change", args=[record.pk])
+    return format_html('<a class="k-link" href="{}">{}</a>', url, record if text is None else text)
+
+
+def link(title: Text, path: str) -> Column:
+    return Column(title, lambda row: link_to(_read(row, path)))

@@ -1,0 +1,42 @@
+from django.apps import apps
+from django.contrib import admin
+from django.db.models import Model
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from store.admin.base import BookAdmin, admin_of
+from store.admin.columns import Column, Table, choice, field, link
+from store.admin.site import site
+from store.models import Voucher
+
+
+def voucher_tables(request: HttpRequest, voucher: Voucher, *, leaving_out: type[Model] | None = None) -> list[Table]:
+    """All that a voucher posted, and the message behind it."""
+    pages = [admin_of(model) for model in apps.get_models() if site.is_registered(model) and model is not leaving_out]
+    return [page.as_table(request, **lookup) for page in pages if (lookup := page.of_voucher(voucher))]
+
+
+@admin.register(Voucher, site=site)
+class VoucherAdmin(BookAdmin):
+    columns = (
+        field(_("Entry"), "summary"),
+        choice(_("Kind"), "kind"),
+        field(_("When"), "created_at"),
+        field(_("By"), "member__name"),
+        Column(_("Status"), lambda voucher: _("Undone") if voucher.is_reversed else _("Stands")),
+    )
+    facts = (
+        field(_("Through"), "via"),
+        field(_("Shift"), "shift"),
+        field(_("Note"), "note"),
+        link(_("Undoes"), "reverses"),
+        link(_("Undone by"), "reversal"),
+    )
+    joins = ("member", "reversal")
+    day_path = "day"
+    choice_filters = ("kind",)
+    linked_by = ("update_id",)
+    search_fields = ("summary", "note")
+
+    def tables(self, request: HttpRequest, record: Voucher) -> list[Table]:
+        return voucher_tables(request, record)
