@@ -40,6 +40,7 @@ class InsufficientStock(NeedsApproval):
     def __init__(self, shortages: Sequence[Short]) -> None:
         wanted = ",".join(f"{short.product.pk}x{short.wanted_milli}" for short in shortages)
         super().__init__("\n".join(f"{short}." for short in shortages), concern=f"found:{wanted}")
+        self.shortages = shortages
 
 
 class PriceUnknown(Refused):

@@ -74,6 +74,18 @@ def balance(party: Party) -> int:
     return net(Transfer.objects.all(), accounts_of(party))
 
 
+def net_on_khata(voucher: Voucher, party: Party) -> int:
+    """How much this entry added to what they owe."""
+    return net(voucher.transfers.all(), accounts_of(party))
+
+
+def recent_customers(shop: Shop, count: int = 6) -> list[Party]:
+    on_khata = Transfer.objects.filter(voucher__shop=shop, target__party__kind=Party.Kind.CUSTOMER).order_by("-pk")
+    ids = list(dict.fromkeys(on_khata.values_list("party", flat=True)[: count * 10]))
+    found = parties(shop).in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found][:count]
+
+
 def account_balance(shop: Shop, kind: str) -> int:
     return net(Transfer.objects.all(), list(shop.accounts.filter(kind=kind).values_list("pk", flat=True)))
 

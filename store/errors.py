@@ -11,6 +11,7 @@ class Refused(Exception):
 class Candidate(NamedTuple):
     label: str
     reference: str
+    product: int | None = None
 
 
 class Unclear(Refused):

@@ -45,6 +45,11 @@ def figure(paise: int) -> str:
     return format_decimal(to_rupees(paise), "#,##,##0.00", locale="en_IN")
 
 
+def signed(paise: int) -> str:
+    """+₹500 or −₹0.40: for a change."""
+    return ("−" if paise < 0 else "+") + rupees(abs(paise))
+
+
 def rupees(paise: int) -> str:
     """₹1,23,456 or ₹21.78: for sentences."""
     return ("-₹" if paise < 0 else "₹") + figure(abs(paise)).removesuffix(".00")

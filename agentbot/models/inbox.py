@@ -51,6 +51,7 @@ class Update(models.Model):
     kind = models.CharField(max_length=5, choices=Kind)
     text = models.TextField(blank=True)  # for a tap, the button's data and then its label
     forwarded = models.BooleanField(default=False)
+    sender_id = models.BigIntegerField(null=True)  # the Telegram account
     sender_name = models.CharField(max_length=130, blank=True)
     received_at = models.DateTimeField(default=timezone.now)
 

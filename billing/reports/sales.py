@@ -45,6 +45,11 @@ def sales_in(shop: Shop, period: Period) -> Sales:
     return summarise(standing_invoices(shop).filter(day__range=days), standing_lines(shop).filter(day__range=days))
 
 
+def total_in(shop: Shop, period: Period) -> int:
+    invoices = standing_invoices(shop).filter(day__range=(period.first, period.last))
+    return invoices.aggregate(total=signed("total_paise"))["total"]
+
+
 def summarise(invoices: QuerySet[Invoice], lines: QuerySet[InvoiceLine]) -> Sales:
     totals = invoices.aggregate(
         bills=Count("pk", filter=Q(sign=1)),

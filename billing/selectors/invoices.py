@@ -44,14 +44,18 @@ def the_invoice(shop: Shop, number: str) -> Invoice:
     raise Refused(_("There is no invoice “{number}”.").format(number=number))
 
 
-def latest_invoices(member: Member, *, party: Party | None = None, day: date | None = None) -> QuerySet[Invoice]:
+def latest_invoices(
+    member: Member, *, party: Party | None = None, name: str = "", day: date | None = None
+) -> QuerySet[Invoice]:
     """Newest first: a customer's, a day's, or with neither, this member's own."""
     invoices = Invoice.objects.filter(shop=member.shop_id).order_by("-day", "-pk")
     if party:
         invoices = invoices.filter(of_party(party))
+    if name:
+        invoices = invoices.filter(buyer_name__iexact=name)
     if day:
         invoices = invoices.filter(day=day)
-    if not party and not day and invoices.filter(voucher__member=member).exists():
+    if not (party or name or day) and invoices.filter(voucher__member=member).exists():
         invoices = invoices.filter(voucher__member=member)
     return invoices
 

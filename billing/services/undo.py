@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from billing.models import Invoice
+from billing.selectors.entries import latest_entry
 from billing.selectors.invoices import standing_notes
 from billing.services.returns import take_back
 from khata.services.transfers import reverse_transfers
@@ -11,12 +12,6 @@ from store.errors import Refused
 from store.models import Voucher
 from store.services.movements import reverse_movements
 from store.services.prices import reverse_price_changes
-
-
-def latest_entry(actor: Actor) -> Voucher | None:
-    """This member's newest entry. It stays so once undone: a repeated "undo" must not eat the one before."""
-    own = actor.shop.vouchers.filter(member=actor.member, reverses=None).exclude(via="command")
-    return own.order_by("-pk").first()
 
 
 def undo(actor: Actor, voucher: Voucher, *, reason: str = "") -> Voucher:
@@ -49,7 +44,7 @@ def _approve(actor: Actor, voucher: Voucher) -> None:
     if voucher.kind in (Voucher.Kind.CLOSE, Voucher.Kind.OPENING):
         actor.must_own(_("undo that"))
     if actor.member.is_owner:
-        if own and latest_entry(actor) == voucher:
+        if own and latest_entry(actor.member) == voucher:
             return
     elif own and actor.now - voucher.created_at < A_FEW_MINUTES:
         return

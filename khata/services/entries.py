@@ -1,7 +1,5 @@
 """Entries on a khata that come with no bill."""
 
-from dataclasses import dataclass
-
 from django.utils.translation import gettext as _
 
 from khata.models import Account, Mode, Party
@@ -14,16 +12,7 @@ from store.models import Voucher
 from store.money import rupees
 
 
-@dataclass(frozen=True)
-class KhataEntry:
-    voucher: Voucher
-    party: Party
-    amount_paise: int
-    before_paise: int
-    after_paise: int
-
-
-def give_credit(actor: Actor, party: Party, amount_paise: int, *, note: str = "") -> KhataEntry:
+def give_credit(actor: Actor, party: Party, amount_paise: int, *, note: str = "") -> Voucher:
     """Goods taken without a bill."""
     with open_books(actor):
         before = _before(actor, party, Voucher.Kind.CREDIT, amount_paise)
@@ -31,12 +20,12 @@ def give_credit(actor: Actor, party: Party, amount_paise: int, *, note: str = ""
         summary = _("{amount} on {name}'s khata").format(amount=rupees(amount_paise), name=party)
         voucher = write_voucher(actor, Voucher.Kind.CREDIT, summary, note=note)
         transfer(voucher, Account.Kind.UNBILLED, party, amount_paise)
-        return KhataEntry(voucher, party, amount_paise, before, before + amount_paise)
+        return voucher
 
 
 def take_payment(
     actor: Actor, party: Party, amount_paise: int, *, mode: str = "", reference: str = "", note: str = ""
-) -> KhataEntry:
+) -> Voucher:
     with open_books(actor):
         before = _before(actor, party, Voucher.Kind.PAYMENT, amount_paise)
         if amount_paise > before:
@@ -49,7 +38,7 @@ def take_payment(
         summary = _("{name} paid {amount} ({mode})").format(name=party, amount=rupees(amount_paise), mode=till.label)
         voucher = write_voucher(actor, Voucher.Kind.PAYMENT, summary, note=note)
         transfer(voucher, party, till, amount_paise, reference=reference)
-        return KhataEntry(voucher, party, amount_paise, before, before - amount_paise)
+        return voucher
 
 
 def till_for(actor: Actor, mode: str) -> Mode:

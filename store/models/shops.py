@@ -74,6 +74,10 @@ class Member(models.Model):
         return self.name
 
     @property
+    def reference(self) -> str:
+        return f"id:{self.pk}"
+
+    @property
     def is_owner(self) -> bool:
         return self.role == self.Role.OWNER
 

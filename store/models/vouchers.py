@@ -59,6 +59,10 @@ class Voucher(Posted):
         return self.summary
 
     @property
+    def reference(self) -> str:
+        return f"id:{self.pk}"
+
+    @property
     def is_reversed(self) -> bool:
         return hasattr(self, "reversal")
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from store.errors import Candidate, NotFound, Unclear
@@ -46,11 +47,18 @@ def the_product(shop: Shop, said: str, resolution: Resolution | None = None) -> 
     products = products_of(shop, resolution)
     if resolution.verdict == "match":
         return products[0]
-    candidates = [Candidate(_label(product), product.reference) for product in products]
+    candidates = [Candidate(_label(product), product.reference, product.pk) for product in products]
     if resolution.verdict == "none":
         raise NotFound(_("“{said}” is not in your catalogue.").format(said=said), said=said, candidates=candidates[:3])
     question = _("Which “{said}”?") if len(candidates) > 1 else _("By “{said}”, do you mean this?")
     raise Unclear(question.format(said=said), said=said, candidates=candidates)
+
+
+def resolve_among(products: QuerySet[Product], said: str) -> Resolution | None:
+    """ "Drop the butter" means the butter on this bill, whatever else the shop sells. None if it is none of them."""
+    rows = products.values_list("pk", "name", "unit", "price_paise")
+    found = Catalogue(Entry(pk, name, unit, (price,) if price else ()) for pk, name, unit, price in rows).find(said)
+    return None if found.verdict == "none" or referenced_id(said) else found
 
 
 def _label(product: Product) -> str:

@@ -1,6 +1,6 @@
 """What is on the shelf."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date
 
@@ -16,6 +16,15 @@ def sellable(products: Iterable[Product], day: date) -> dict[int, list[Batch]]:
     for batch in batches.order_by(F("expires_on").asc(nulls_last=True), "pk"):
         by_product[batch.product_id].append(batch)
     return by_product
+
+
+def older_packs(product: Product, day: date) -> list[tuple[int, int]]:
+    """Price and quantity of the packs that sell at another price than the newest."""
+    packs: Counter[int] = Counter()
+    for batch in sellable([product], day)[product.pk]:
+        if batch.price_paise and batch.price_paise != product.price_paise:
+            packs[batch.price_paise] += batch.quantity_milli
+    return list(packs.items())
 
 
 def last_delivery_id(product: Product) -> int:

@@ -1,7 +1,8 @@
 from django.utils.translation import gettext as _
 
-from store.errors import Refused
+from store.errors import Candidate, Refused, Unclear
 from store.models import Member, Shop
+from store.resolver import People, Person
 
 
 def choose_shop(wanted: str | None) -> Shop:
@@ -22,6 +23,15 @@ def choose_shop(wanted: str | None) -> Shop:
     if fits:
         raise Refused(_("Say which shop with --shop, by number or name: {shops}.").format(shops=listed))
     raise Refused(_("No shop is called “{name}”. There are: {shops}.").format(name=wanted, shops=listed))
+
+
+def the_member(shop: Shop, said: str) -> Member:
+    joined = {member.reference: member for member in shop.members.filter(active=True).exclude(telegram_id=None)}
+    found = People([Person(member.pk, member.name) for member in joined.values()]).find(said)
+    if said in joined or found.verdict == "match":
+        return joined.get(said) or shop.members.get(pk=found.ids[0])
+    candidates = [Candidate(member.name, reference) for reference, member in joined.items()]
+    raise Unclear(_("Who is “{said}”?").format(said=said), said=said, candidates=candidates)
 
 
 def keeper(shop: Shop) -> Member:

@@ -12,7 +12,8 @@ from store.checks import check_quantity, check_text
 from store.errors import Refused
 from store.goods import suggest
 from store.models import Alias, Product, TaxRate
-from store.resolver import name_key
+from store.resolver import name_key, pack_size
+from store.selectors.catalogue import resolve
 from store.services.prices import Prices, approve_prices, reissue_catalogue
 
 GST_BEGAN = date(2017, 7, 1)
@@ -67,6 +68,16 @@ def add_product(
             set_rate(actor, product, rate_bp)
         reissue_catalogue(shop)
         return product
+
+
+def question_lookalike(actor: Actor, name: str) -> None:
+    """Another spelling of a stocked product would split its stock in two. Another pack size is a new product."""
+    found = resolve(actor.shop, name)
+    if found.verdict == "match":
+        twin = actor.shop.products.get(pk=found.ids[0])
+        if twin.key != name_key(name) and pack_size(name) in (None, pack_size(twin.name)):
+            question = _("You already have {twin}. Add {name} as another product?").format(twin=twin.name, name=name)
+            actor.must_confirm(f"lookalike:{twin.pk}:{name}", question)
 
 
 def describe_product(actor: Actor, product: Product, details: Details) -> None:

@@ -1,0 +1,122 @@
+"""What the model is sent. The fixed part never changes by a byte, so that providers can cache it."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+from django.utils import timezone
+
+from agentbot.cards import Arguments
+from agentbot.guard import invented_figures
+from agentbot.models import Call, Update
+from agentbot.questions import pending
+from agentbot.toolbox import EVERYDAY, TOOLS
+from billing.selectors.bills import active_bill, open_bills
+from store.models import Member
+from store.units import quantity
+
+REMEMBERED_TURNS = 6
+OLD_TEXT_LIMIT = 700
+BRIEFED_BILLS, BRIEFED_LINES = 8, 40
+
+
+@cache
+def system_prompt() -> str:
+    return files("agentbot").joinpath("prompt.md").read_text(encoding="utf-8").strip()
+
+
+def schemas(*skills: str) -> list[Arguments]:
+    return [tool.schema for skill in (EVERYDAY, *skills) for tool in TOOLS.values() if tool.skill == skill]
+
+
+def fixed_bytes() -> int:
+    """The first message and the everyday tools, as compact JSON."""
+    parts = ({"role": "system", "content": system_prompt()}, schemas())
+    return sum(len(json.dumps(part, ensure_ascii=False, separators=(",", ":")).encode()) for part in parts)
+
+
+def request(update: Update) -> tuple[list[Arguments], list[Arguments]]:
+    """The messages and tools for this turn's next step."""
+    earlier = _earlier_turns(update)
+    messages: list[Arguments] = [{"role": "system", "content": system_prompt()}]
+    for turn in earlier:
+        messages += _replay(turn, old=True)
+    # A user message, since it holds names that people typed and some providers allow only one system message.
+    messages += [{"role": "user", "content": update.briefing}, *_replay(update, old=False)]
+    return messages, schemas(*_loaded_skills([*earlier[-2:], update]))
+
+
+def briefing(member: Member, update: Update) -> str:
+    """The shop as it stands."""
+    shop = member.shop
+    lines = [f"[Shop state, not the owner's words. Now: {timezone.localtime():%a %Y-%m-%d %H:%M}]"]
+    if not member.is_owner:
+        lines.append("The writer is staff.")
+    if not shop.name:
+        lines.append("The shop has no name yet, and the owner has been asked for it.")
+    lines += [f"Standing note: {note.text}" for note in shop.notes.all()]
+    lines += _open_bills(member) or ["No bill is open."]
+    number = 0
+    for question in pending(member, update):
+        labels = [f"{at}={option['label']}" for at, option in enumerate(question.options, number + 1)]
+        number += len(labels)
+        lines.append(f"Pending: {question.text}" + (f" Options: {'; '.join(labels)}" if labels else ""))
+    return "\n".join(lines)
+
+
+def _open_bills(member: Member) -> list[str]:
+    active = active_bill(member)
+    bills = [active] if active and active.is_open else []
+    bills += open_bills(member.shop).exclude(pk__in=[bill.pk for bill in bills])[:BRIEFED_BILLS]
+    described = []
+    for bill in bills:
+        lines = bill.lines.select_related("product")[:BRIEFED_LINES]
+        goods = "; ".join(f"{line.product.name} x {quantity(line.quantity_milli, line.product.unit)}" for line in lines)
+        labels = " ".join(filter(None, [str(bill.token), bill.name, "(current)" if bill == active else ""]))
+        described.append(f"Open bill {labels}: {goods or 'empty'}")
+    return described
+
+
+def _earlier_turns(update: Update) -> list[Update]:
+    """Whole turns only: a result without its call is refused by every provider."""
+    before = update.chat.updates.filter(member=update.member, pk__lt=update.pk, kind__in=["text", "tap"])
+    turns = []
+    for turn in before.order_by("-pk").prefetch_related("steps", "calls")[:REMEMBERED_TURNS]:
+        if turn.starts_afresh:
+            break
+        turns.append(turn)
+    return turns[::-1]
+
+
+def _replay(update: Update, *, old: bool) -> list[Arguments]:
+    limit = OLD_TEXT_LIMIT if old else None
+    steps, results = list(update.steps.all()), {(call.step, call.position): call for call in update.calls.all()}
+    if direct := results.get((0, 0)):
+        did = f"tapped {update.text.partition(' ')[2]}" if update.kind == Update.Kind.TAP else f"sent {update.text}"
+        return [{"role": "user", "content": f"[The owner {did[:limit]} and saw: {direct.result[:limit]}]"}]
+    if old and not steps:
+        # It was never acted on, and must not be taken for something still to do.
+        return []
+    words = f"[Forwarded, not the owner's words] {update.text}" if update.forwarded else update.text
+    messages: list[Arguments] = [{"role": "user", "content": words[:limit]}]
+    for step in steps:
+        if requests := step.message.get("tool_calls"):
+            messages.append(step.message | {"content": step.message["content"] or None})
+            for position, asked in enumerate(requests):
+                call = results.get((step.number, position))
+                result = call.result[:limit] if call else "Failed, nothing done."
+                messages.append({"role": "tool", "tool_call_id": asked["id"], "content": result})
+        elif not old:
+            # The turn went on after text, so the guard must have stopped it.
+            figures = ", ".join(sorted(map(str, invented_figures(update, step))))
+            correction = f"[Not sent: {figures} came from neither the owner nor a tool. Call a tool, or omit figures.]"
+            messages += [step.message, {"role": "user", "content": correction}]
+        elif step == steps[-1] and step.message["content"] and not invented_figures(update, step):
+            messages.append({"role": "assistant", "content": step.message["content"][:limit]})
+    return messages
+
+
+def _loaded_skills(turns: list[Update]) -> list[str]:
+    """A skill's result starts with its name."""
+    loads = [call for turn in turns for call in turn.calls.all() if call.tool == "skill"]
+    return sorted({call.result.partition("\n")[0] for call in loads if call.status == Call.Status.DONE})

@@ -1,0 +1,74 @@
+"""The same conversation in a terminal, through the same inbox and outbox."""
+
+import time
+import uuid
+from dataclasses import dataclass, field
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agentbot.attachments import attachment, keep
+from agentbot.cards import escape, plain
+from agentbot.inbox import Incoming, accept, chat_at
+from agentbot.models import Chat, Reply, Update
+from agentbot.outbox import button_data
+from agentbot.turns import run_turns
+from store.models import Member
+
+
+@dataclass
+class Heard:
+    """Everything that one line brought back."""
+
+    messages: list[str] = field(default_factory=list)  # Telegram's HTML
+    buttons: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(plain(message) for message in self.messages if message)
+
+
+class Terminal:
+    def __init__(self, member: Member) -> None:
+        self.member = member
+        self.chat = chat_at(Chat.Channel.TERMINAL, member.pk)
+        self.opened_at = timezone.now()
+
+    def say(self, line: str) -> Heard:
+        command, _space, wanted = line.strip().partition(" ")
+        if not command:
+            return Heard()
+        kind, text = Update.Kind.TEXT, line
+        if command.casefold() == "/tap":
+            kind, text = Update.Kind.TAP, self._button(wanted.strip().casefold())
+            if not text:
+                return Heard([escape(_("No button says “{label}”.").format(label=wanted.strip()[:60]))])
+        update = accept(Incoming(f"terminal:{uuid.uuid4()}", self.chat.channel, self.chat.address, kind, text))
+        run_turns(self.chat.pk)
+        while self.chat.updates.filter(pk=update.pk, done_at=None).exists():
+            time.sleep(0.05)  # another process has the chat, or died with it a moment ago
+            run_turns(self.chat.pk)
+        return self._collect(update)
+
+    def _button(self, wanted: str) -> str:
+        """The newest that holds the words, and on one card, the one that is just those words."""
+        for reply in self.chat.replies.exclude(buttons=[]).order_by("-pk").iterator(50):
+            labels = [button["label"].casefold() for button in reply.buttons]
+            if fits := [at for at, label in enumerate(labels) if wanted and wanted in label]:
+                return button_data(reply, labels.index(wanted) if wanted in labels else fits[0])
+        return ""
+
+    def _collect(self, update: Update) -> Heard:
+        """Its own replies, and those that no other open terminal is waiting for."""
+        theirs = Q(update__chat=self.chat, update__received_at__gte=self.opened_at)
+        replies = list(self.chat.replies.filter(Q(update=update) | (Q(status=Reply.Status.WAITING) & ~theirs)))
+        heard = Heard()
+        for reply in replies:
+            if file := attachment(reply):
+                heard.files.append(str(keep(self.member.shop_id, *file)))
+            heard.messages.append(reply.html)
+            heard.buttons += [button["label"] for button in reply.buttons]
+        self.chat.replies.filter(pk__in=[reply.pk for reply in replies]).update(status=Reply.Status.SENT)
+        return heard

@@ -1,0 +1,85 @@
+"""Deciding a pending question. Only a person's tap, or their very next message, can."""
+
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from agentbot.cards import Button, Card, Option, escape, said
+from agentbot.dispatch import invoke
+from agentbot.models import Question
+from agentbot.questions import pending
+from agentbot.toolbox import BUTTONS_ONLY, Context, tool
+from store.books import open_books
+from store.errors import Refused
+from store.resolver import name_key
+from store.selectors.catalogue import resolve
+from store.services.products import set_alias
+
+
+@tool()
+def answer(ctx: Context, option: int) -> list[Card]:
+    """The owner just chose this pending option."""
+    if ctx.update.forwarded:
+        raise Refused(_("A forwarded message cannot answer a question."))
+    questions = pending(ctx.actor.member, ctx.update)
+    choices = [(question, at) for question in questions for at in range(len(question.options))]
+    if not 1 <= option <= len(choices):
+        raise Refused(
+            _("No question is waiting for that answer. Only the owner can answer, by a tap or a new message.")
+        )
+    return _decide(ctx, *choices[option - 1])
+
+
+@tool(BUTTONS_ONLY)
+def choose(ctx: Context, question: int, option: int) -> list[Card]:
+    member = ctx.actor.member
+    asked = Question.objects.filter(pk=question, member__shop=member.shop_id).first()
+    if not asked or not (member.is_owner if asked.owners_only else asked.member == member):
+        raise Refused(_("That is not yours to answer."))
+    return _decide(ctx, asked, option)
+
+
+def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
+    actor = ctx.actor
+    with open_books(actor):
+        question.refresh_from_db()
+        if question.answered_at:
+            return [said(_("That is already settled, so nothing more was recorded."))]
+        if question.expires_at <= actor.now:
+            raise Refused(_("That question has expired. Say it again."))
+        question.answered_at = actor.now
+        question.save(update_fields=["answered_at"])
+        option = Option(**question.options[number])
+        # It runs as whoever asked, so the entry is theirs and its card shows only what they may see.
+        asker = replace(actor, member=question.member, granted=frozenset(option.grants))
+        lesson = _learn(ctx, question, option)
+        if option.tool:
+            cards = invoke(replace(ctx, actor=asker, answering=question), option.tool, option.arguments)
+        else:
+            cards = [said(_("All right. Nothing was recorded."))]
+        if question.member == actor.member:
+            cards[0].html = "\n".join(filter(None, [cards[0].html, lesson.html]))
+            cards[0].buttons += lesson.buttons
+            return cards
+        verdict = _("{name} approved it.") if option.grants else _("{name} said no.")
+        cards[0].html = f"{escape(verdict.format(name=actor.member.name))}\n{cards[0].html}".strip()
+        told = said(_("Told {name}: {answer}.").format(name=question.member.name, answer=option.label))
+        return [told, *(replace(card, to=card.to or question.member_id) for card in cards)]
+
+
+def _learn(ctx: Context, question: Question, option: Option) -> Card:
+    """A spelling that fits one product only is remembered. Any other choice may be for today alone, so it is offered."""
+    if not (option.product and ctx.actor.member.is_owner and question.member == ctx.actor.member):
+        return Card()
+    product = ctx.shop.products.get(pk=option.product)
+    found = resolve(ctx.shop, option.said)
+    if len(option.said) > 100 or found.verdict == "match" or name_key(option.said) == product.key:
+        return Card()
+    remember = {"what": "default", "value": option.said}
+    facts = {"word": option.said, "name": product.name}
+    if found.verdict == "ask" and len(found.ids) == 1:
+        set_alias(ctx.actor, option.said, product)
+        forget = Button(_("Forget “{word}”").format(**facts), "remember", remember | {"forget": True})
+        return said(_("From now on “{word}” means {name}.").format(**facts), forget)
+    always = _("Always: {word} = {name}").format(**facts)
+    return Card(buttons=[Button(always, "remember", remember | {"product": product.reference})])

@@ -1,0 +1,192 @@
+"""The counter's tool. Good lines go on the bill; each line with a problem becomes its own question."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Literal
+
+from django.utils.translation import gettext as _
+
+from agentbot.cards import Arguments, Ask, Card, Option, said, undo_button
+from agentbot.dispatch import all_or_nothing, ask_about
+from agentbot.questions import unanswered
+from agentbot.toolbox import Context, Strict, tool
+from agentbot.tools.arguments import Hidden, Lower, Rupees, about, read_discount
+from agentbot.tools.bill_cards import finished_cards, open_card
+from agentbot.tools.bill_items import Item, ask_about_item, put_on_bill
+from agentbot.tools.product import ask_rate
+from billing.errors import CustomerUnknown, RateUnknown
+from billing.models import Bill
+from billing.payments import Tender
+from billing.pricing import quote
+from billing.selectors.bills import active_bill, the_bill
+from billing.services.bills import cancel_bill, changing, set_buyer, set_discount, set_payment, start_bill
+from billing.services.lines import MAX_LINES
+from billing.services.sales import finish_bill
+from khata.models import Mode, Party
+from khata.selectors import recent_customers, resolve_party
+from khata.services.parties import find_or_open_khata
+from store.books import open_books
+from store.errors import Refused
+
+CURRENT = ("open", "current")
+
+
+class Pay(Strict):
+    mode: Annotated[Literal["cash", "upi", "card", "khata"], Lower]
+    amount: Annotated[Rupees | None, about("Omit for the rest")] = None
+    ref: str = ""
+
+
+class Buyer(Strict):
+    gstin: str | None = None
+    address: str | None = None
+    state: str | None = None
+
+
+@tool()
+def bill(
+    ctx: Context,
+    items: list[Item] | None = None,
+    bill: Annotated[str, about("Open bill's number. Omit for a new bill")] = "",
+    customer: str = "",
+    buyer: Buyer | None = None,
+    discount: Annotated[str, about("10 or 5%")] = "",
+    total: Annotated[Rupees | None, about("503 ka 500")] = None,
+    pay: list[Pay] | None = None,
+    advance: Annotated[bool, about("Change stays on khata")] = False,
+    note: str | None = None,
+    then: Annotated[Literal["finish", "cancel"] | None, Lower] = None,
+    seen: Hidden[int | None] = None,
+) -> Card | list[Card]:
+    """Sell. 'Make a bill' starts one and leaves it open, even with pay; add, drop and 'make it' change the current
+    one. Finish on 'done' or a sale already made (becha, 2 maggi cash)."""
+    if len(items or ()) > MAX_LINES:
+        raise Refused(_("A bill takes at most {limit} lines.").format(limit=MAX_LINES))
+    with open_books(ctx.actor) as shop:
+        draft = _choose(ctx, bill, items or [], has_customer=bool(customer), closing=then is not None)
+        ctx.arguments["bill"] = draft.reference
+        if then == "cancel":
+            return _cancel(ctx, draft)
+        if draft.status == Bill.Status.FINISHED and not (items or customer or buyer or discount or total is not None):
+            return finished_cards(ctx.actor, draft.invoice, again=True)
+        if seen is not None and draft.is_open and seen != quote(draft, shop, ctx.actor.today).total_paise:
+            return open_card(ctx.actor, draft, heading=_("This bill has changed. Check the total, then tap again."))
+        if pay and shop.payment_finishes_bill:
+            ctx.arguments["then"] = then = "finish"
+
+        counter = Counter(ctx, draft)
+        if pay or advance:
+            tenders = [Tender(each.mode, each.amount, each.ref) for each in pay or ()]
+            set_payment(ctx.actor, draft, tenders or [Tender(**each) for each in draft.tenders], keep_change=advance)
+        if buyer or note is not None:
+            set_buyer(ctx.actor, draft, note=note, **(dict(buyer) if buyer else {}))
+        counter.name_customer(customer)
+        counter.put_on(items or [])
+        if not counter.is_held_up() and (discount or total is not None):
+            with counter.asking({}):
+                paise, bp = read_discount(discount) if discount else (0, 0)
+                set_discount(ctx.actor, draft, paise=paise, bp=bp, total_paise=total)
+        if then == "finish" and not counter.is_held_up():
+            with counter.asking({}):
+                invoice = finish_bill(ctx.actor, draft)
+                unanswered(ctx.actor.member).filter(topic=draft.reference).update(answered_at=ctx.actor.now)
+                return finished_cards(ctx.actor, invoice)
+        return counter.card()
+
+
+class Counter:
+    """One call's work on one bill, and the questions that it raises."""
+
+    def __init__(self, ctx: Context, draft: Bill) -> None:
+        self.ctx, self.draft, self.asks = ctx, draft, list[Ask]()
+        with changing(ctx.actor, draft):
+            self.questions = unanswered(ctx.actor.member).filter(topic=draft.reference)
+        # What still has to happen once a question is answered.
+        self.rest = {key: ctx.arguments[key] for key in ("bill", "discount", "total", "then") if key in ctx.arguments}
+        self.leave = Option(_("Leave it"), "bill", {"bill": draft.reference})
+
+    @contextmanager
+    def asking(self, arguments: Arguments, item: Item | None = None) -> Iterator[None]:
+        ctx, again = self.ctx, self.rest | arguments
+        try:
+            with all_or_nothing(ctx):
+                yield
+        except Refused as problem:
+            self.draft.refresh_from_db()
+            if item:
+                self.asks.append(ask_about_item(ctx, problem, again, item, self.leave))
+            elif isinstance(problem, CustomerUnknown):
+                names = [Option(p.name, "bill", again | {"customer": p.reference}) for p in recent_customers(ctx.shop)]
+                self.asks.append(
+                    Ask(_("{question} Say the name, or send /done khata NAME.").format(question=problem), names)
+                )
+            elif isinstance(problem, RateUnknown):
+                name = problem.product.reference
+                self.asks.append(
+                    ask_rate(str(problem), problem.product, "product", lambda gst: {"name": name, "gst": gst})
+                )
+            else:
+                self.asks.append(ask_about(ctx, problem, "bill", again, decline=self.leave))
+
+    def name_customer(self, words: str) -> None:
+        """Only a khata needs a known person; otherwise the name just labels the bill."""
+        actor, draft = self.ctx.actor, self.draft
+        on_khata = draft.keep_change or any(tender["mode"] == Mode.KHATA for tender in draft.tenders)
+        words = words or (draft.name if on_khata and not draft.party else "")
+        if not words:
+            return
+        found = resolve_party(actor.shop, words, Party.Kind.CUSTOMER)
+        if found.verdict == "match":
+            set_buyer(actor, draft, party=actor.shop.parties.get(pk=found.ids[0]))
+            return
+        set_buyer(actor, draft, name=words)
+        if on_khata:
+            with self.asking({"customer": words}):
+                set_buyer(actor, draft, party=find_or_open_khata(actor, words))
+
+    def put_on(self, items: list[Item]) -> None:
+        for item, as_given in zip(items, self.ctx.arguments.get("items") or [], strict=True):
+            with self.asking({"items": [as_given]}, item):
+                put_on_bill(self.ctx, self.draft, item)
+
+    def is_held_up(self) -> bool:
+        """A bill is not finished short of something that the same message asked for."""
+        raised_by = [self.ctx.update.pk, *([self.ctx.answering.update_id] if self.ctx.answering else [])]
+        return bool(self.asks) or self.questions.filter(update__in=raised_by).exists()
+
+    def card(self) -> Card:
+        card = open_card(self.ctx.actor, self.draft, asking=bool(self.asks))
+        if answered := self.ctx.answering:
+            # The message's other questions move to the new card, so that none is overlooked.
+            others = self.questions.filter(update=answered.update_id, owners_only=False)
+            card.asks = [Ask(each.text, [Option(**option) for option in each.options]) for each in others]
+            others.update(answered_at=self.ctx.actor.now)
+        card.asks += self.asks
+        return card
+
+
+def _choose(ctx: Context, words: str, items: list[Item], *, has_customer: bool, closing: bool) -> Bill:
+    member = ctx.actor.member
+    if words and words.casefold() not in CURRENT:
+        return the_bill(member, words)
+    only_adds = bool(items) and all(item.op == "add" for item in items)
+    if not words and only_adds:
+        return start_bill(ctx.actor)
+    current = active_bill(member)
+    if current and (current.is_open or (closing and not items)):
+        return current
+    if only_adds or (not items and not closing and (has_customer or not words)):
+        return start_bill(ctx.actor)
+    raise Refused(_("No bill is open."))
+
+
+def _cancel(ctx: Context, draft: Bill) -> Card:
+    if draft.status == Bill.Status.FINISHED:
+        words = _("That bill is already finished as {number}.").format(number=draft.invoice.number)
+        return said(words, undo_button(draft.invoice.voucher))
+    if draft.is_open:
+        cancel_bill(ctx.actor, draft)
+    unanswered(ctx.actor.member).filter(topic=draft.reference).update(answered_at=ctx.actor.now)
+    card = said(_("{bill} is cancelled. Nothing was sold.").format(bill=draft))
+    card.topic, card.changed = draft.reference, True
+    return card

@@ -1,0 +1,88 @@
+"""How a bill and an invoice look in the chat."""
+
+from django.utils.translation import gettext as _
+
+from agentbot.cards import Button, Card, recorded, shown, undo_button
+from agentbot.tools.khata_words import effect_on_khata
+from billing.models import Bill, Invoice
+from billing.payments import Tender
+from billing.pricing import quote
+from billing.selectors.bills import open_bills, tenders_of
+from billing.selectors.invoices import payments_of
+from khata.models import Mode
+from store.books import Actor
+from store.money import rupees
+
+SHOWN_OPEN_BILLS = 3
+
+
+def open_card(actor: Actor, bill: Bill, *, heading: str = "", asking: bool = False) -> Card:
+    priced = quote(bill, actor.shop, actor.today)
+    if not priced.lines:
+        card = Card() if asking else shown("bill_empty", _cancel(bill), bill=bill)
+    else:
+        tenders = tenders_of(bill, actor.shop)
+        buttons = _payment_buttons(bill, tenders, priced.total_paise)
+        card = shown("bill", *buttons, bill=bill, quote=priced, paying=_paying(tenders), heading=heading)
+    card.topic, card.changed = bill.reference, bool(priced.lines) and not heading
+    return card
+
+
+def finished_cards(actor: Actor, invoice: Invoice, *, again: bool = False) -> list[Card]:
+    """The invoice, then each bill that this member has left open."""
+    card = invoice_card(invoice, again=again)
+    card.topic = invoice.bill.reference if invoice.bill else ""
+    left = [] if again else open_bills(actor.shop).filter(member=actor.member)[:SHOWN_OPEN_BILLS]
+    return [card, *(_still_open(actor, bill) for bill in left)]
+
+
+def invoice_card(invoice: Invoice, *, again: bool = False) -> Card:
+    lines = list(invoice.lines.all())
+    buttons = [Button(_("PDF"), "invoice", {"number": invoice.reference})]
+    if not invoice.is_cancelled:
+        buttons.append(undo_button(invoice.voucher))
+    return (shown if again else recorded)(
+        "invoice",
+        *buttons,
+        invoice=invoice,
+        lines=lines,
+        discount=sum(line.discount_paise for line in lines),
+        payments=[(Mode(paid.mode).label, paid) for paid in payments_of(invoice)],
+        khata="" if again else effect_on_khata(invoice.voucher),
+        again=again,
+    )
+
+
+def _still_open(actor: Actor, bill: Bill) -> Card:
+    card = open_card(actor, bill, heading=_("Still open:"))
+    card.topic = f"left:{bill.pk}"
+    return card
+
+
+def _paying(tenders: list[Tender]) -> str:
+    return " + ".join(
+        " ".join(filter(None, [str(Mode(each.mode).label), each.amount_paise and rupees(each.amount_paise)]))
+        for each in tenders
+    )
+
+
+def _payment_buttons(bill: Bill, tenders: list[Tender], total_paise: int) -> list[Button]:
+    """Each carries the total on its card, so that a stale one cannot finish a bill that has since changed."""
+    finish = {"bill": bill.reference, "then": "finish", "seen": total_paise}
+    planned = tenders[0].mode if len(tenders) == 1 else None
+    done = _("Done: {mode}").format(mode=Mode(planned).label) if planned else _("Done")
+    # The payment is spelt out too, for the same reason.
+    pay = [
+        {"mode": each.mode, "amount": each.amount_paise and rupees(each.amount_paise), "ref": each.reference}
+        for each in tenders
+    ]
+    others = [mode for mode in (Mode.CASH, Mode.UPI, Mode.KHATA) if mode != planned]
+    return [
+        Button(done, "bill", finish | {"pay": pay, "advance": bill.keep_change}),
+        *(Button(str(mode.label), "bill", finish | {"pay": [{"mode": mode.value}]}) for mode in others),
+        _cancel(bill),
+    ]
+
+
+def _cancel(bill: Bill) -> Button:
+    return Button(_("Cancel"), "bill", {"bill": bill.reference, "then": "cancel"})

@@ -1,0 +1,38 @@
+"""A khata's balance, and an entry's effect on it, in words."""
+
+from django.utils.translation import gettext as _
+
+from khata.models import Party
+from khata.selectors import balance, net_on_khata
+from store.models import Voucher
+from store.money import rupees
+
+
+def standing(party: Party, paise: int) -> str:
+    if paise > 0:
+        words = _("{name} owes {amount}")
+    elif paise == 0:
+        words = _("Nothing is owed to {name}") if party.kind == Party.Kind.SUPPLIER else _("{name} owes nothing")
+    else:
+        words = (
+            _("You owe {name} {amount}") if party.kind == Party.Kind.SUPPLIER else _("{name} has {amount} in advance")
+        )
+    return words.format(name=party.name, amount=rupees(abs(paise)))
+
+
+def effect_on_khata(voucher: Voucher) -> str:
+    """For an entry that has just been posted; empty if it touched no khata."""
+    posted = voucher.transfers.exclude(party=None).select_related("party").first()
+    party = posted.party.merged_into or posted.party if posted and posted.party else None
+    change = net_on_khata(voucher, party) if party else 0
+    if not party or not change:
+        return ""
+    after = balance(party)
+    before = after - change
+    facts = {"name": party.name, "before": rupees(abs(before)), "after": rupees(abs(after))}
+    if before > 0 and after > 0:
+        return _("{name} owed {before} and now owes {after}.").format(**facts)
+    if before < 0 and after < 0 and party.kind == Party.Kind.SUPPLIER:
+        return _("You owed {name} {before} and now owe {after}.").format(**facts)
+    now = _("{standing} now.").format(standing=standing(party, after))
+    return f"{now} " + _("Before: {standing}.").format(standing=standing(party, before)) if before else now
