@@ -52,6 +52,8 @@ CALL = (
 
 
 def _said(update: Update) -> str:
+    if update.kind == Update.Kind.TAP:
+        return _("Tapped “{label}”").format(label=update.text.partition(" ")[2] or "?")
     return without_links(update.text) or update.get_kind_display()
 
 
@@ -72,13 +74,14 @@ class UpdateAdmin(BookAdmin):
     search_fields = ("text",)
 
     def heading(self, record: Update) -> str:
-        return str(_("Message"))
+        return self.columns[0](record)
 
     def of_voucher(self, voucher: Voucher) -> dict[str, int] | None:
         return {"id": voucher.update_id} if voucher.update_id else None
 
     def tables(self, request: HttpRequest, record: Update) -> list[Table]:
-        said = Table(_("Said"), [Column(_("Text"), lambda update: _block(_said(update)))], [record])
+        cut_short = [record] if self.heading(record) != _said(record) or "\n" in record.text else []
+        said = Table(_("The whole message"), [Column(_("Text"), lambda update: _block(_said(update)))], cut_short)
         posted = admin_of(Voucher).as_table(request, update_id=record.pk)
         if not viewer(request).is_owner:
             # A message from staff can raise a question for the owner, and that may name a cost.

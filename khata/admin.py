@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from khata.models import Account, Party, Transfer
 from khata.selectors import statement
-from store.admin.base import BookAdmin, admin_of
-from store.admin.columns import Column, Table, amount, choice, field, link, link_to, money
+from store.admin.base import OF_VOUCHER, BookAdmin, admin_of
+from store.admin.columns import Column, Table, amount, choice, field, link_to, money
 from store.admin.site import site
 from store.money import rupees
 
@@ -78,8 +78,7 @@ class TransferAdmin(BookAdmin):
         money(_("Amount"), "amount_paise"),
         Column(_("From"), lambda transfer: transfer.source),
         Column(_("To"), lambda transfer: transfer.target),
-        field(_("When"), "voucher__created_at"),
-        link(_("Voucher"), "voucher"),
+        *OF_VOUCHER,
     )
     facts = (Column(_("Khata"), lambda transfer: khata_link(transfer.party)), field(_("Reference"), "reference"))
     joins = ("voucher", "source__party", "target__party")

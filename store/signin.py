@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from datetime import datetime
 
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
@@ -16,6 +17,10 @@ class _Tokens(PasswordResetTokenGenerator):
     """Lasts PASSWORD_RESET_TIMEOUT."""
 
     key_salt = "kirana.signin"
+
+    def _now(self) -> datetime:
+        # Django takes the process's local time, and the one that checks a link is not the one that made it.
+        return timezone.now().replace(tzinfo=None)
 
     def _make_hash_value(self, user: User, timestamp: int) -> str:
         # Django drops the microseconds, which would spare a link used within a second of the last sign-in.

@@ -30,7 +30,7 @@ LINE = (
     Column(_("Discount"), lambda line: amount(line.discount_paise or None)),
     Column(_("GST"), lambda line: rate(line.rate_bp)),
     money(_("Amount"), "amount_paise"),
-    money(_("Cost"), "cost_paise", owners_only=True),
+    money(_("Net cost"), "cost_paise", owners_only=True),
     Column(_("Margin"), _margin, owners_only=True),
 )
 PAYMENT = (
@@ -48,7 +48,7 @@ class InvoiceAdmin(BookAdmin):
         field(_("Buyer"), "buyer_name"),
         field(_("When"), "voucher__created_at"),
         choice(_("Title"), "title"),
-        Column(_("Status"), lambda invoice: _("Cancelled") if invoice.is_cancelled else _("Stands")),
+        Column(_("Status"), lambda invoice: _("Cancelled") if invoice.is_cancelled else _("Issued")),
     )
     facts = (
         money(_("Before tax"), "taxable_paise"),

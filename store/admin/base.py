@@ -15,9 +15,10 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from unfold.admin import ModelAdmin
 
-from store.admin.columns import UNKNOWN, Column, Table, Text, field, link_to
+from store.admin.columns import UNKNOWN, Column, Table, Text, field, link, link_to
 from store.admin.filters import DaysFilter
 from store.admin.site import site
 from store.admin.viewer import viewer
@@ -25,6 +26,8 @@ from store.models import Voucher
 
 LATEST = 20
 MAX_SEARCH = 100
+# The same on every row that one voucher posted, so left out on that voucher's own page.
+OF_VOUCHER = (field(gettext_lazy("When"), "voucher__created_at"), link(gettext_lazy("Voucher"), "voucher"))
 
 
 class BookAdmin(ModelAdmin):
@@ -45,7 +48,6 @@ class BookAdmin(ModelAdmin):
     list_per_page = 50
     list_filter_submit = True
     show_facets = admin.ShowFacets.NEVER
-    show_full_result_count = False
 
     # Who sees what
 
@@ -135,13 +137,17 @@ class BookAdmin(ModelAdmin):
         if request.method not in ("GET", "HEAD"):
             raise PermissionDenied
         record = self.the_record(request, object_id)
-        facts = [*self.get_list_display(request), *self.visible(request, self.facts)]
+        heading = self.heading(record)
+        columns = [*self.get_list_display(request), *self.visible(request, self.facts)]
+        facts = [(column.short_description, column(record)) for column in columns]
+        if facts[0][1] == heading:
+            del facts[0]
         context = {
             **self.admin_site.each_context(request),
             "opts": self.opts,
             "record": record,
-            "title": self.heading(record),
-            "facts": [(fact.short_description, shown) for fact in facts if (shown := fact(record)) != UNKNOWN],
+            "title": heading,
+            "facts": [(name, shown) for name, shown in facts if shown != UNKNOWN],
             "tables": [self._filled(request, table) for table in self.tables(request, record)],
         }
         return TemplateResponse(request, self.record_template, context)
@@ -159,7 +165,7 @@ class BookAdmin(ModelAdmin):
 
     def as_table(self, request: HttpRequest, title: Text = "", **lookup: int) -> Table:
         rows = list(self.get_queryset(request).filter(**lookup)[: LATEST + 1])
-        first, *rest = self.columns
+        first, *rest = (column for column in self.columns if not ("voucher" in lookup and column in OF_VOUCHER))
         opens = Column(first.short_description, lambda row: link_to(row, first(row)))
         more_url = self.list_url(**lookup) if len(rows) > LATEST else ""
         return Table(title or capfirst(self.opts.verbose_name_plural), [opens, *rest], rows[:LATEST], more_url)

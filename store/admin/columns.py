@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.functional import Promise
 from django.utils.html import format_html
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from store import units
@@ -34,7 +35,7 @@ class Column:
     def __call__(self, row: Any) -> str:
         value = self.value(row)
         if isinstance(value, datetime):
-            return date_format(timezone.localtime(value), "j M Y, g:i a")
+            return date_format(timezone.localtime(value), "j M Y, g:i A").replace(" ", "\N{NO-BREAK SPACE}")
         if isinstance(value, date):
             return date_format(value, "j M Y")
         if isinstance(value, bool):
@@ -95,7 +96,9 @@ def link_to(record: Model | None, text: object = None) -> str | None:
     if record is None:
         return None
     url = reverse(f"admin:{record._meta.app_label}_{record._meta.model_name}_change", args=[record.pk])
-    return format_html('<a class="k-link" href="{}">{}</a>', url, record if text is None else text)
+    return format_html(
+        '<a class="k-link" href="{}">{}</a>', url, Truncator(str(record)).chars(40) if text is None else text
+    )
 
 
 def link(title: Text, path: str) -> Column:

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from store.admin.base import BookAdmin, admin_of
+from store.admin.base import OF_VOUCHER, BookAdmin, admin_of
 from store.admin.columns import Column, Table, choice, field, link, money, quantity, rate
 from store.admin.site import site
 from store.admin.viewer import viewer
@@ -73,8 +73,7 @@ class MovementAdmin(BookAdmin):
         quantity(_("Quantity"), "quantity_milli", unit="product__unit"),
         choice(_("Reason"), "reason"),
         money(_("Cost"), "cost_paise", owners_only=True),
-        field(_("When"), "voucher__created_at"),
-        link(_("Voucher"), "voucher"),
+        *OF_VOUCHER,
     )
     facts = (link(_("Product's page"), "product"), field(_("Batch expires"), "batch__expires_on"))
     joins = ("product", "voucher")

@@ -23,7 +23,7 @@ class VoucherAdmin(BookAdmin):
         choice(_("Kind"), "kind"),
         field(_("When"), "created_at"),
         field(_("By"), "member__name"),
-        Column(_("Status"), lambda voucher: _("Undone") if voucher.is_reversed else _("Stands")),
+        Column(_("Status"), lambda voucher: _("Undone") if voucher.is_reversed else _("Posted")),
     )
     facts = (
         field(_("Through"), "via"),
