@@ -90,12 +90,15 @@ def suggest(product_name: str, *, loose: bool) -> Goods | None:
 
 def _noun(name: str, describing: Words) -> Words:
     """What the name ends on, before any aside: a tea strainer is a strainer, and "Biscuits - Butter" are biscuits."""
-    typed = _ASIDE.split(name, maxsplit=1)[0].split()
+    head = _ASIDE.split(name, maxsplit=1)[0]
+    typed, meaningful = head.split(), goods_words(head) - describing
     for at in reversed(range(len(typed))):
-        if words := goods_words(typed[at]) - describing:
-            # Two words may make one: "chai patti", "tooth paste".
-            pair = goods_words(" ".join(typed[max(at - 1, 0) : at + 1]))
-            return words if words <= pair else pair
+        words = goods_words(typed[at])
+        if words - describing - meaningful:
+            # It may mean something else after the word before it: "chai patti", "tooth paste", "500 gm".
+            words = goods_words(" ".join(typed[max(at - 1, 0) : at + 1]))
+        if words & meaningful:
+            return words & meaningful
     return frozenset()
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
 
 @contextmanager
@@ -16,7 +16,7 @@ def snapshot() -> Iterator[None]:
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.in_atomic_block:
         yield
-    elif isinstance(connection, SQLite):
+    elif connection.vendor == "sqlite":
         with _sqlite_reader(connection):
             yield
     else:
@@ -27,7 +27,7 @@ def snapshot() -> Iterator[None]:
 
 
 @contextmanager
-def _sqlite_reader(connection: SQLite) -> Iterator[None]:
+def _sqlite_reader(connection: Any) -> Iterator[None]:
     # Opening the cursor connects, which would reset the mode if it came later.
     with connection.cursor() as cursor, ExitStack() as stack:
         cursor.execute("PRAGMA query_only = ON")

@@ -29,7 +29,7 @@ Event = tuple[time, Callable[[Actor], object]]
 
 # How busy each hour is, from 7 in the morning.
 FOOTFALL = dict(enumerate((5, 9, 9, 6, 4, 3, 2, 1, 2, 4, 7, 11, 12, 8), start=7))
-BASKETS = {1: 42, 2: 30, 3: 16, 4: 7, 7: 5}
+BASKETS = {1: 46, 2: 30, 3: 14, 4: 6, 7: 4}
 MODES = {Mode.CASH: 44, Mode.UPI: 42, Mode.KHATA: 14}
 FLOAT_PAISE = 2_000_00
 BIG_BASKET = 4
@@ -56,7 +56,7 @@ class History:
     def _plan(self, day: date) -> list[Event]:
         dice, days_left = self.dice, (self.days[-1] - day).days
         # Weekends are busier, and so is the week after payday.
-        bills = dice.randint(16, 21) + 6 * (day.weekday() >= 5) + 2 * (day.day <= 7)
+        bills = dice.randint(13, 18) + 6 * (day.weekday() >= 5) + 2 * (day.day <= 7)
         plan: list[Event] = [(time(6, 40), self.stockroom.restock), (time(21, 45), self._close)]
         plan += [(self._moment(), self._sell) for _bill in range(bills)]
         plan.append((self._moment(), self._collect))
