@@ -20,7 +20,7 @@ from store.money import parse_rupees
 from store.resolver import Catalogue, Entry, Resolution
 from store.units import PIECE, UNITS
 
-NAME_COLUMNS = ("name", "item name*", "productname")
+NAME_COLUMNS = ("name", "item name*", "product")
 PRICE_COLUMNS = ("price", "mrp", "sale price", "default mrp")
 
 
@@ -79,9 +79,8 @@ def time_queries(catalogue: Catalogue, queries: list[str]) -> None:
         started = time.process_time()
         catalogue.find(query)
         taken.append((time.process_time() - started) * 1000)
-    print(
-        f"find: median {statistics.median(taken):.2f} ms, 95th percentile {sorted(taken)[len(taken) * 95 // 100]:.2f} ms"
-    )
+    slow = sorted(taken)[len(taken) * 95 // 100]
+    print(f"find: median {statistics.median(taken):.2f} ms, 95th percentile {slow:.2f} ms")
 
 
 def main() -> None:

@@ -1,20 +1,21 @@
 """One shop's products, searchable by whatever is said at the counter."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
 from store.resolver.label import LOOSE, Label, price_term, read_label, squash
 from store.resolver.lexicon import Lexicon
-from store.resolver.query import Query, Reading
+from store.resolver.query import BIG, SMALL, Query, Reading
 from store.resolver.resolution import MAX_CHOICES, MAX_QUERY, Resolution, choose, nothing
 from store.resolver.shortlist import Candidate, Fit, fit, shortlist
 from store.resolver.spelling import ALIKE
 from store.spoken.text import tidy, tokens
 from store.units import PIECE
 
-_LEAST_BARE_PRICE = 10_00  # below this, "egg 7" is likelier seven eggs than the egg at ₹7
+# "egg 7" is likelier seven eggs than the egg at ₹7.
+_SMALL_PRICES = frozenset(price_term(rupees * 100) for rupees in range(1, 10))
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,19 @@ class Catalogue:
                 self._barcodes[_barcode(entry.barcode)].append(entry.id)
         self._add_aliases(aliases)
         self._names: dict[str, list[int]] = defaultdict(list)
-        shelf: dict[str, set[int]] = defaultdict(set)
+        holders: dict[str, list[int]] = defaultdict(list)
+        priced: dict[int, list[int]] = defaultdict(list)
         for place, (entry, label) in enumerate(zip(self._entries, self._labels, strict=True)):
             self._names[label.squashed].append(place)
             for term in label.terms:
-                shelf[term].add(place)
+                holders[term].append(place)
             for paise in entry.prices:
-                shelf[price_term(paise)].add(place)
+                priced[paise].append(place)
             if entry.unit != PIECE:
-                shelf[LOOSE].add(place)
-        self._shelf = dict(shelf)
+                holders[LOOSE].append(place)
+        for paise, places in priced.items():
+            holders[price_term(paise)] += places
+        self._shelf = {term: set(places) for term, places in holders.items()}
         self._lexicon = Lexicon(self._shelf)
 
     def _add_aliases(self, aliases: Mapping[str, int]) -> None:
@@ -60,7 +64,7 @@ class Catalogue:
             if (place := places.get(product)) is not None:
                 label = read_label(phrase)
                 self._entries.append(self._entries[place])
-                self._labels.append(label._replace(terms=label.terms | self._labels[place].terms))
+                self._labels.append(label._replace(terms=label.terms + self._labels[place].terms))
 
     def find(self, query: str) -> Resolution:
         if len(query) > MAX_QUERY or not query.strip():
@@ -71,7 +75,7 @@ class Catalogue:
         if places := self._named(parts, query):
             return self._answer(places, read_label(query).measures)
         parsed = Query(parts, self._lexicon, self._shelf)
-        readings = self._without_counts(parsed.readings())
+        readings = [one for one in parsed.readings() if parsed.prices or not self._is_count(one)]
         candidates = self._candidates(readings)
         if aliased := self._aliased(candidates):
             return self._answer([one.place for one in aliased], aliased[0].reading.terms)
@@ -90,17 +94,13 @@ class Catalogue:
                 places = [place for place in places if form(self._entries[place].name) == form(query)] or places
         return places
 
-    def _without_counts(self, readings: list[Reading]) -> list[Reading]:
-        """Drop a reading of a small number as the price, where there is no other price to tell it from."""
-        return [reading for reading in readings if not self._is_count(reading)]
-
     def _is_count(self, reading: Reading) -> bool:
-        if reading.bare_price is None or reading.bare_price >= _LEAST_BARE_PRICE:
-            return False
-        term = price_term(reading.bare_price)
-        places = set.intersection(*(self._shelf[other] for other in reading.terms - {term} or {term}))
-        prices = {paise for place in places for paise in self._entries[place].prices}
-        return len(prices) == 1 and not any(term in self._labels[place].measures for place in places)
+        """Whether a small bare number was read as the price, with no other price to tell it from."""
+        for term in reading.terms & _SMALL_PRICES:
+            places = set.intersection(*(self._shelf[other] for other in reading.terms - {term} or {term}))
+            prices = {paise for place in places for paise in self._entries[place].prices}
+            return len(prices) == 1 and not any(term in self._labels[place].measures for place in places)
+        return False
 
     def _candidates(self, readings: list[Reading]) -> list[Candidate]:
         """Each name under its best reading, leaving out what is much more of a stretch than the best."""
@@ -111,7 +111,7 @@ class Catalogue:
                 break
             for place in reading.places or ():
                 label = self._labels[place]
-                fits = fit(label, reading.terms)
+                fits = fit(label, reading)
                 if place not in found or fits < found[place].fit:
                     found[place] = Candidate(place, label, reading, fits, self._entries[place].unit != PIECE)
                     if limit is None and fits != Fit.FLAVOUR and (place < self._products or fits == Fit.WHOLE):
@@ -121,11 +121,11 @@ class Catalogue:
     def _aliased(self, candidates: list[Candidate]) -> list[Candidate]:
         """The aliases said in full, the longest only: `amul butter` outranks `butter`."""
         said = [one for one in candidates if one.place >= self._products and one.fit == Fit.WHOLE and one.reading.sure]
-        said = [one for one in said if not one.reading.skipped & {"small", "big"}]
+        said = [one for one in said if not one.reading.skipped & {SMALL, BIG}]
         ranks = [(one.reading.stretch, -_length(one.label)) for one in said]
         return [one for one, rank in zip(said, ranks, strict=True) if rank == min(ranks)]
 
-    def _answer(self, places: list[int], terms: frozenset[str], *, sure: bool = True) -> Resolution:
+    def _answer(self, places: list[int], terms: Collection[str], *, sure: bool = True) -> Resolution:
         entries = [self._entries[place] for place in places[: 2 * MAX_CHOICES]]
         prices = (paise for entry in entries for paise in entry.prices if price_term(paise) in terms)
         return choose((entry.id for entry in entries), sure=sure, price_paise=next(prices, None))

@@ -1,13 +1,18 @@
 """What a product's name says about it."""
 
 from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from store.resolver.phrase import Size, take_apart
 from store.resolver.vocabulary import (
+    ALSO,
+    BRAND_HINTS,
+    COLOURS,
     COMPOUNDS,
     FILLERS,
     FORMS,
+    HINTS,
     KINDS,
     MADE,
     MAKERS,
@@ -18,22 +23,33 @@ from store.resolver.vocabulary import (
     in_english,
     singular,
 )
-from store.spoken.numbers import figure_value
+from store.spoken.numbers import MAX_DIGITS, figure_value
 from store.spoken.text import is_figure, tokens
+from store.units import ONE
 
 LOOSE = "loose"
+
+_TELLING = MADE | STAPLES | FORMS | COLOURS | set(HINTS)
+_UNKNOWN = ("?",)
+
+
+class Kind(NamedTuple):
+    """What a product is: Tomato Ketchup is ketchup, not tomato."""
+
+    words: Words  # any one of them says it; a compound is one, with a space
+    brand: Words  # the words that imply it, if a brand does
+    hints: Words  # may be said of it too, but never find it alone: the "mango" of "mango frooti"
+    vague: bool  # an unknown word follows, so "Milk Bikis" may be no milk at all
 
 
 class Label(NamedTuple):
     """A term is a word, or a size, price or figure written so that it cannot be taken for one."""
 
     squashed: str  # the name without its spaces and punctuation
-    words: frozenset[str]  # in English
-    measures: frozenset[str]  # the terms of its sizes and prices
-    terms: frozenset[str]  # all that finds it: those, its words as typed, and what its brand implies
-    kinds: frozenset[str]  # what it is: Tomato Ketchup is ketchup, not tomato
-    brand: Words  # the words that imply the kind, when no word states it
-    vague: bool  # an unknown word follows the kind, so "Milk Bikis" may be no milk at all
+    words: Words  # in English
+    measures: Words  # the terms of its sizes and prices
+    terms: Words  # all that finds it: those, its words as typed, and what they imply
+    kind: Kind
     size: Size | None
 
 
@@ -51,6 +67,10 @@ def lead_term(figure: str, following: str) -> str:
     return f"{figure}>{following}"
 
 
+def figure_paise(figure: str) -> int:
+    return int(figure_value(figure) * 100) if len(figure) <= MAX_DIGITS else 0
+
+
 def plain_words(words: list[str]) -> list[str]:
     return [singular(word) for word in words if word not in FILLERS] or words
 
@@ -65,68 +85,85 @@ def read_label(name: str) -> Label:
     typed, sizes, prices = take_apart(parts)
     typed = plain_words(typed)
     groups = in_english(typed)
-    words = [word for group in groups for word in group]
-    measures = {*map(str, sizes), *map(price_term, prices)}
-    terms = {*typed}
-    if len(groups) > 1 and len(groups[-1]) == 1 and words[-1].isdecimal() and len(words[-1]) < 5:
-        figure = words.pop()  # "Munch 10" is named by its price, or perhaps its weight
+    terms = set(typed)
+    if "un" in terms:  # "Un Ruled" must not be found by "ruled"
+        terms.difference_update(following for word, following in pairwise(typed) if word == "un")
+    if len(groups) > 1 and len(groups[-1]) == 1 and typed[-1].isdecimal() and len(typed[-1]) < 5:
+        (figure,) = groups.pop()  # "Munch 10" is named by its price, or perhaps its weight
         terms.discard(figure)
         terms.add(figure_term(figure))
-        measures.add(price_term(int(figure) * 100))
+        prices.append(figure_paise(figure))
+    words = tuple(chain.from_iterable(groups))
+    measures = tuple(map(price_term, prices))
     for size in sizes:
-        terms.update(_size_terms(size))
-    for at, word in enumerate(words):
-        if is_figure(word):
-            terms.add(lead_term(word, words[at + 1]) if at + 1 < len(words) else word)
-    kinds, brand, implied, vague = _kind(groups)
-    terms.update(words, measures, implied)
-    return Label(
-        squash(parts, name), frozenset(words), frozenset(measures), frozenset(terms), kinds, brand, vague,
-        sizes[0] if sizes else None,
-    )  # fmt: skip
-
-
-@lru_cache(maxsize=4096)
-def _size_terms(size: Size) -> tuple[str, ...]:
-    figure = size.milli if size.milli < 1000 else size.milli / 1000
-    return figure_term(f"{figure.normalize():f}"), str(size._replace(milli=size.milli * size.packs))
-
-
-def figure_paise(figure: str) -> int:
-    return int(figure_value(figure) * 100) if len(figure) < 10 else 0
-
-
-def _kind(groups: list[Words]) -> tuple[frozenset[str], Words, list[str], bool]:
-    """A made thing outranks a brand, and a brand a staple, which is then only the flavour."""
-    made = staple = ""
-    brand: Words = ()
-    implied: list[str] = []
-    forms = set()
-    vague = False
-    for group in groups:
-        last = group[-1]
-        implied += MAKERS.get(group, ())
-        if group in KINDS:
-            brand = brand or group
-        elif group in COMPOUNDS:
-            made, vague = " ".join(group), False
-        elif last in MADE:
-            made, vague = last, False
-        elif last in STAPLES:
-            staple, vague = last, False
-        elif last in FORMS:
-            forms.add(last)
-        elif last not in QUALITIES and last not in PACKAGING and len(last) > 2 and not is_figure(last):
-            vague = True
-    if brand and (not made or made in KINDS[brand]):
-        implied += (word for word in KINDS[brand] if not (forms and word in FORMS))
-        return frozenset(KINDS[brand]), brand, implied, False
-    if staple and not made and forms <= {"seed"}:
-        implied += ("whole", "seed")
-    kind = made or staple
-    return frozenset([kind] if kind else ()), (), implied, vague and not made and bool(staple)
+        own, *others = _size_terms(size)
+        measures += (own,)
+        terms.update(others)
+    if not "".join(words).isalpha():
+        terms.update(lead_term(word, following) for word, following in pairwise(words) if is_figure(word))
+    kind, makers = _kind(tuple(filter(None, map(_telling, groups))))
+    hints = tuple(hint for hint in kind.hints if hint not in words)
+    terms.update(words, measures, makers, hints, kind.words)
+    kind = kind if hints == kind.hints else kind._replace(hints=hints)
+    return Label(squash(parts, name), words, measures, tuple(terms), kind, sizes[0] if sizes else None)
 
 
 def goods_words(name: str) -> frozenset[str]:
     """The lower-case, singular English words of a name: `Amul Makhan 100g` gives amul and butter."""
     return frozenset(word for word in read_label(name).words if not is_figure(word))
+
+
+@lru_cache(maxsize=4096)
+def _size_terms(size: Size) -> Words:
+    figure = size.milli if size.milli < ONE else size.milli / ONE
+    return str(size), figure_term(f"{figure.normalize():f}"), str(size._replace(milli=size.milli * size.packs))
+
+
+@lru_cache(maxsize=32768)
+def _telling(group: Words) -> Words:
+    """The group if it bears on the kind, a mark if it is unknown, else nothing: so that many names share one answer."""
+    last = group[-1]
+    if group in KINDS or group in MAKERS or group in COMPOUNDS or last in _TELLING:
+        return group
+    return () if last in QUALITIES or last in PACKAGING or len(last) < 3 or is_figure(last) else _UNKNOWN
+
+
+@lru_cache(maxsize=16384)
+def _kind(groups: tuple[Words, ...]) -> tuple[Kind, Words]:
+    """The kind and the makers. A made thing outranks a brand, and a brand a staple, which is then only the flavour."""
+    made = staple = ""
+    brand: Words = ()
+    makers: Words = ()
+    vague = False
+    for group in groups:
+        makers += MAKERS.get(group, ())
+        if group in KINDS:
+            brand = brand or group
+        elif group in COMPOUNDS:
+            made = " ".join(group)
+        elif group[-1] in MADE:
+            made = group[-1]
+        elif group[-1] in STAPLES:
+            staple, vague = group[-1], False
+        elif group == _UNKNOWN:
+            vague = bool(staple)
+    said = {word for group in groups for word in group}
+    branded = _with_other_names(KINDS[brand]) if brand else ()
+    if brand and (not made or made in branded or made in _hints(branded, set(), BRAND_HINTS[brand])):
+        return Kind(branded, brand, _hints(branded, said, BRAND_HINTS[brand]), vague=False), makers
+    if made:
+        return Kind(_with_other_names((made,)), (), _hints((made,), said), vague=False), makers
+    if staple:
+        whole = ("whole", "seed") if said & FORMS <= {"seed"} else ()
+        return Kind((staple,), (), _hints((staple,), said, whole), vague), makers
+    return Kind((), (), _hints(tuple(sorted(said)), said), vague=False), makers
+
+
+def _with_other_names(kinds: Words) -> Words:
+    return (*kinds, *(name for kind in kinds for name in ALSO.get(kind, ())))
+
+
+def _hints(kinds: Words, said: set[str], more: Words = ()) -> Words:
+    """The usual colour or form gives way to one that the name states: Black Cardamom is not green."""
+    hints = chain(more, *(HINTS.get(kind, ()) for kind in kinds))
+    return tuple(hint for hint in hints if not any(hint in rivals and said & rivals for rivals in (COLOURS, FORMS)))

@@ -11,8 +11,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from store.resolver.resolution import MAX_QUERY, Resolution, choose, nothing
-from store.resolver.sound import clipped, is_tamil, skeleton, unvoiced
-from store.resolver.spelling import Heard, hear
+from store.resolver.sound import is_tamil, skeleton
+from store.resolver.spelling import Heard, hear, same
 from store.resolver.vocabulary import DATA
 from store.spoken.text import tokens
 from store.spoken.words import read_table
@@ -101,10 +101,9 @@ class People:
 
     def _alike(self, word: str, *, slips: bool) -> list[str]:
         for form in _stems(word):
-            heard = hear(form)
             kin = self._by_skeleton.get(_skeleton(form), ())
-            if same := [other for other in kin if _same(heard, hear(other))]:
-                return same
+            if alike := [other for other in kin if same(form, other)]:
+                return alike
         return [other for other in self._near(word, 2) if _slip(hear(word), hear(other))] if slips else []
 
     def _near(self, word: str, within: int) -> list[str]:
@@ -128,7 +127,7 @@ class People:
         return choose([*self._ids(whole & offered), *self._ids(offered)], sure=bool(fitting))
 
     def _suggestions(self, name: Name) -> list[int]:
-        near = (other for word in name.words for other in self._near(word, min(2, len(word) // 3)))
+        near = (other for word in name.words for other in self._near(word, min(3, len(word) // 2)))
         return [person for word in near for person in self._ids(self._places[word])]
 
     def _ids(self, places: set[int]) -> list[int]:
@@ -153,8 +152,9 @@ def _read_name(text: str) -> Name:
             titles.add(_TITLES[joined])
         elif part not in _PARTICLES and part not in _OF:
             words.append(_TITLES.get(part, part))
-    if not words:  # someone known only as "Chacha" or "Babu"
-        return Name(tuple(_TITLES.get(part, part) for part in parts), frozenset(), relative=False)
+    if parts and not words:  # someone known only as "Chacha" or "Babu ji"
+        words = [_TITLES.get(parts[0], parts[0])]
+        titles.difference_update(words)
     return Name(tuple(words), frozenset(titles), relative)
 
 
@@ -173,13 +173,6 @@ def _covers(asked: Name, name: Name) -> bool:
 @lru_cache(maxsize=16384)
 def _skeleton(word: str) -> str:
     return skeleton(hear(word).sound)
-
-
-def _same(one: Heard, other: Heard) -> bool:
-    if one.word.isascii() and other.word.isascii():
-        return one.sound == other.sound
-    keys = [clipped(heard.sound).replace("ai", "e") for heard in (one, other)]
-    return unvoiced(keys[0]) == unvoiced(keys[1]) if is_tamil(one.word + other.word) else keys[0] == keys[1]
 
 
 def _slip(one: Heard, other: Heard) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from store.spoken.numbers import NUMBER_WORDS, read_number, token_at
+from store.spoken.numbers import MAX_DIGITS, NUMBER_WORDS, read_number, token_at
 from store.spoken.price import MONEY_WORDS, read_price
 from store.spoken.text import is_figure, tidy, tokens
 from store.spoken.words import RUPEES_BEFORE, UNITS
@@ -45,10 +45,15 @@ def take_apart(parts: list[str]) -> Phrase:
 
 def _take_measure(parts: list[str], at: int, phrase: Phrase) -> int:
     """Move the size or price that starts here into the phrase, and say where it ends."""
-    value, end = read_number(parts, at) or (None, at)
-    following = token_at(parts, end)
+    value: Decimal | None
+    word, following = parts[at], token_at(parts, at + 1)
+    if word.isdecimal() and following in _MEASURES and len(word) <= MAX_DIGITS:
+        value, end = Decimal(word), at + 1  # by far the commonest case, and much the quickest
+    else:
+        value, end = read_number(parts, at) or (None, at)
+        following = token_at(parts, end)
     if value is not None and (unit := _MEASURES.get(following)):
-        phrase.sizes.append(Size(value * unit.milli, unit.name, _packs(parts, at, end + 1)))
+        phrase.sizes.append(Size(value * unit.milli, unit.name, _packs(parts, at, end + 1) if "x" in parts else 1))
         return end + 1
     if following in MONEY_WORDS and (price := read_price(parts, at)):
         phrase.prices.append(price.paise)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from store.resolver.label import figure_paise, figure_term, lead_term, plain_words, price_term
 from store.resolver.lexicon import Lexicon, Senses
 from store.resolver.phrase import Size, take_apart
-from store.resolver.spelling import ALIKE, DOUBT, EXACT, GUESS, TYPO
-from store.resolver.vocabulary import MAX_SPAN, MEANINGS, PACKAGING
+from store.resolver.spelling import DOUBT, EXACT, GUESS, TYPO
+from store.resolver.vocabulary import GOODS, MADE, MAX_SPAN, MEANINGS, PACKAGING
 from store.spoken.numbers import token_at
 from store.spoken.text import is_figure
 from store.spoken.words import NUMBERS, UNITS
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
     stretches: tuple[int, ...] = ()
     places: set[int] | None = None  # None until a term narrows it
     skipped: frozenset[str] = frozenset()
-    bare_price: int | None = None  # a number with no money word, taken as a price
+    kind_added: bool = False  # a skipped word says what the product is
 
     @property
     def stretch(self) -> int:
@@ -43,7 +43,7 @@ class Query:
         words, self.sizes, self.prices = take_apart(parts)
         self._words = plain_words(words)[: MAX_WORDS + 1]
         self._lexicon, self._shelf = lexicon, shelf
-        self.senses = [{} if is_figure(word) else lexicon.senses(word) for word in self._words]
+        self.senses = [lexicon.senses(word) if word in MEANINGS or not is_figure(word) else {} for word in self._words]
 
     def readings(self) -> list[Reading]:
         """Those that account for every word, size and price, the least stretched first."""
@@ -55,50 +55,72 @@ class Query:
             so_far = _best(reached[at])
             for end, senses in self._steps(at) if so_far else ():
                 reached[end] += self._extend(so_far, senses)
-            meaning = MEANINGS.get(words[at], (words[at],))[0]
+            meaning = MEANINGS.get(words[at], (words[at],))[-1]
             if meaning in PACKAGING or meaning in (SMALL, BIG):
-                reached[at + 1] += (reading._replace(skipped=reading.skipped | {meaning}) for reading in so_far)
+                reached[at + 1] += (one._replace(skipped=one.skipped | {meaning}) for one in so_far)
+            elif meaning in MADE and at:
+                added = (one for one in so_far if not one.kind_added and not one.terms & GOODS)
+                reached[at + 1] += (one._replace(skipped=one.skipped | {meaning}, kind_added=True) for one in added)
         readings = [reading for reading in reached[-1] if reading.places]
-        for senses in (*map(_size_senses, self.sizes), *({(price_term(paise),): EXACT} for paise in self.prices)):
-            readings = list(self._extend(readings, senses, backs_up=False))
+        for senses in (*map(_size_senses, self.sizes), *map(_price_senses, self.prices)):
+            readings = list(self._extend(readings, senses))
         return _best(readings)
 
     def _steps(self, at: int) -> Iterator[tuple[int, Senses]]:
-        words = self._words
-        if at == 0 and len(words) > 1 and (is_figure(words[0]) or words[0] in NUMBERS):
-            yield 2, self._leading_number()
-            yield 1, {(words[0],): EXACT} if words[0].startswith("0") or len(words[0]) > 3 or words[0].isalpha() else {}
-            if not is_figure(words[0]):
-                yield 1, {terms: stretch for terms, stretch in self.senses[0].items() if not is_figure(terms[0])}
-        else:
-            yield at + 1, self._figure(at) if is_figure(words[at]) else self.senses[at]
+        """Where each way of reading on from this word ends, and what it means."""
+        words, word = self._words, self._words[at]
+        yield at + 1, self.senses[at]
+        if is_figure(word) or word in NUMBERS:
+            if at:
+                yield at + 1, self._figure(at)
+            elif len(words) > 1:
+                yield 2, self._leading_number()
+            if not at and is_figure(word) and (word.startswith("0") or len(word) > 3):
+                yield 1, {(word,): EXACT}  # an item code
         for end in range(at + 2, min(at + MAX_SPAN, len(words)) + 1):
-            yield end, self._lexicon.senses_together(words[at:end])
+            yield end, self._together(at, end)
+            if at:
+                yield end, self._lexicon.initials(words[at:end])
+
+    def _together(self, at: int, end: int) -> Senses:
+        words = self._words[at:end]
+        together = self._lexicon.senses_together(words)
+        if min(map(len, words)) > 3:
+            return together
+        # A word must not swallow a short neighbour as a slip: "chips ps" is not "chips".
+        alone = {terms for senses in self.senses[at:end] for terms, stretch in senses.items() if stretch == EXACT}
+        return {terms: stretch for terms, stretch in together.items() if stretch == EXACT or terms not in alone}
 
     def _leading_number(self) -> Senses:
         """A number in front is a quantity, and so finds nothing, unless a name has it before the same word."""
-        figure = str(NUMBERS.get(self._words[0], self._words[0]))
+        figure = _as_figure(self._words[0])
         following = self.senses[1] or {(self._words[1],): EXACT}
         return {(lead_term(figure, terms[0]), figure, *terms): stretch for terms, stretch in following.items()}
 
     def _figure(self, at: int) -> Senses:
-        figure = self._words[at]
-        senses: Senses = {(figure,): EXACT}
-        if at and token_at(self._words, at + 1) not in UNITS:  # "10 packet" is a count
+        figure = _as_figure(self._words[at])
+        # The second 5 of "5 star 5" is a price, but the second 22 of "22 x 22" is in the name.
+        earlier = {_as_figure(word) for word in self._words[: max(at - 1, 0)]}
+        senses: Senses = {} if figure in earlier and self._words[at - 1] != "x" else {(figure,): EXACT}
+        if is_figure(self._words[at]) and token_at(self._words, at + 1) not in UNITS:  # "10 packet" is a count
             senses |= {(figure_term(figure),): EXACT, (price_term(figure_paise(figure)),): EXACT}
         return senses
 
-    def _extend(self, readings: list[Reading], senses: Senses, *, backs_up: bool = True) -> Iterator[Reading]:
+    def _extend(self, readings: list[Reading], senses: Senses) -> Iterator[Reading]:
         for terms, stretch in senses.items():
             holders = [self._shelf.get(term, _EMPTY) for term in terms]
             holding = set.intersection(*holders) if len(holders) > 1 else holders[0]
-            bare_price = int(terms[0][1:]) if backs_up and terms[0].startswith("₹") else None
-            for reading in readings:
-                if places := holding if reading.places is None else reading.places & holding:
-                    stretches = (*reading.stretches, stretch) if backs_up or stretch > ALIKE else reading.stretches
-                    yield Reading(
-                        reading.terms.union(terms), stretches, places, reading.skipped, bare_price or reading.bare_price
-                    )
+            for one in readings:
+                if places := holding if one.places is None else one.places & holding:
+                    yield one._replace(terms=one.terms.union(terms), stretches=(*one.stretches, stretch), places=places)
+
+
+def _as_figure(word: str) -> str:
+    return str(NUMBERS.get(word, word))
+
+
+def _price_senses(paise: int) -> Senses:
+    return {(price_term(paise),): EXACT}
 
 
 def _size_senses(size: Size) -> Senses:

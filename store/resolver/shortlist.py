@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from store.resolver.label import LOOSE, Label
 from store.resolver.query import BIG, SMALL, Reading
-from store.resolver.vocabulary import FORMS, GOODS, MAKER_WORDS, QUALITIES
+from store.resolver.spelling import TYPO
+from store.resolver.vocabulary import FORMS, GOODS, KNOWN, MAKER_WORDS, PRODUCE, QUALITIES
+
+_BULKS = frozenset((SMALL, BIG, "medium"))
 
 
 class Fit(IntEnum):
@@ -23,18 +26,28 @@ class Candidate(NamedTuple):
     loose: bool
 
 
-def fit(label: Label, terms: frozenset[str]) -> Fit:
-    if label.words <= terms:
-        return Fit.WHOLE if label.measures <= terms else Fit.PART
+def fit(label: Label, reading: Reading) -> Fit:
+    terms, kind = reading.terms, label.kind
+    whole = terms.issuperset(label.words)
+    if reading.kind_added:  # "swiss roll cake" is Swiss Roll, but "lux shampoo" is not Lux Soap
+        return Fit.PART if whole and not kind.words else Fit.FLAVOUR
+    if whole:
+        return Fit.WHOLE if terms.issuperset(label.measures) else Fit.PART
+    if kind.hints and all(term in kind.hints or not term[0].isalpha() for term in terms):
+        return Fit.FLAVOUR
+    if len(terms) == 1 and terms <= QUALITIES:  # "refined" or "red" names nothing
+        return Fit.UNSURE
     goods = terms & GOODS
-    if not goods or not label.kinds or (label.brand and terms.issuperset(label.brand)):
+    if not goods or not kind.words or (kind.brand and terms.issuperset(kind.brand)):
         return Fit.PART
     names = {term for term in terms - goods - QUALITIES - FORMS if term[0].isalpha()}
-    if any(terms.issuperset(kind.split()) for kind in label.kinds):
-        return Fit.UNSURE if label.vague and not names else Fit.PART
-    if names and (names - MAKER_WORDS if label.brand else "oil" in label.kinds):
-        return Fit.PART  # "magic masala" and "dhara mustard" are how those are asked for
-    return Fit.UNSURE if names or len(terms & label.words) > 1 else Fit.FLAVOUR
+    if any(terms.issuperset(word.split()) for word in kind.words):
+        return Fit.UNSURE if kind.vague and not names else Fit.PART
+    if not names:
+        return Fit.UNSURE if len(terms.intersection(label.words)) > 1 else Fit.FLAVOUR
+    # "magic masala", "treat orange" and "dhara mustard" are how those are asked for; "amul milk" is another product.
+    telling = names - MAKER_WORDS if kind.brand else len(names) > 1 or "oil" in kind.words
+    return Fit.PART if telling or goods <= PRODUCE or goods.issubset(kind.hints) else Fit.UNSURE
 
 
 def shortlist(candidates: list[Candidate]) -> tuple[list[Candidate], bool]:
@@ -42,10 +55,10 @@ def shortlist(candidates: list[Candidate]) -> tuple[list[Candidate], bool]:
     fitting = [one for one in candidates if one.fit <= Fit.PART]
     if not fitting:
         return _ranked([one for one in candidates if one.fit == Fit.UNSURE]), False
+    fitting = [one for one in fitting if one.reading.sure] or fitting
     fewest = min(len(one.reading.skipped) for one in fitting)
-    fitting = [one for one in fitting if len(one.reading.skipped) == fewest]
-    fitting = _ranked(_by_bulk(fitting))
-    return _said_in_full(fitting) or fitting, fitting[0].reading.sure and not _wrong_bulk(fitting[0])
+    fitting = _ranked(_by_bulk([one for one in fitting if len(one.reading.skipped) == fewest]))
+    return _said_in_full(fitting) or fitting, _sure(fitting[0])
 
 
 def _ranked(candidates: list[Candidate]) -> list[Candidate]:
@@ -59,7 +72,7 @@ def _said_in_full(ranked: list[Candidate]) -> list[Candidate]:
         return []
     if best.loose:
         return [one for one in ranked if one.fit == Fit.WHOLE]
-    return [one for one in ranked if one.label.words - {LOOSE} <= one.reading.terms]
+    return [one for one in ranked if one.reading.terms.union([LOOSE]).issuperset(one.label.words)]
 
 
 def _by_bulk(candidates: list[Candidate]) -> list[Candidate]:
@@ -68,10 +81,18 @@ def _by_bulk(candidates: list[Candidate]) -> list[Candidate]:
     if len(asked) != 1 or len(candidates) != 2:
         return candidates
     one, other = (candidate.label for candidate in candidates)
-    if one.words != other.words or not one.size or not other.size or one.size == other.size:
+    if set(one.words) != set(other.words) or not one.size or not other.size or one.size == other.size:
         return candidates
     return [candidates[(one.size < other.size) == (BIG in asked)]]
 
 
-def _wrong_bulk(candidate: Candidate) -> bool:
-    return bool(candidate.reading.skipped & {SMALL, BIG} and candidate.label.words & {SMALL, BIG, "medium"})
+def _sure(candidate: Candidate) -> bool:
+    reading, words = candidate.reading, candidate.label.words
+    if reading.skipped & _BULKS and _BULKS.intersection(words):  # asked for small, and this is the big one
+        return False
+    if min(reading.stretches) >= TYPO and len(reading.terms) == 1:
+        # One misspelt word, found only deep in a name, is likelier some other word: "sleek" for Hide and Seek.
+        return reading.sure and (
+            words[0] in reading.terms or (reading.terms <= KNOWN and not reading.terms & QUALITIES)
+        )
+    return reading.sure

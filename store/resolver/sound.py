@@ -1,6 +1,6 @@
 """Keys that are equal for words that sound alike, within a script or across scripts.
 
-Each function takes one word or many, a line each: a whole catalogue goes through the patterns in one pass.
+All but `clipped` take one word or many, a line each, so a whole catalogue goes through the patterns in one pass.
 """
 
 import re
@@ -29,6 +29,7 @@ def _in_every_script(first: int, last: int) -> str:
 
 _CONSONANT, _SIGN, _ANY = _in_every_script(0x15, 0x39), _in_every_script(0x3E, 0x4D), _in_every_script(0x01, 0x63)
 _TAMIL = re.compile("[\u0b80-\u0bff]")
+_INNER_A = re.compile("(?<=[^aeiou])a(?=[^aeiou])")
 _SOFT = "(?=[eiy])"
 
 _spell_out = _rewriter(
@@ -57,7 +58,7 @@ _sound = _rewriter(
     ("(?<=[bdgjkrstw])h+", ""),
     ("w", "v"),
     ("z", "j"),
-    ("ee|ie\\b|(?<![\n])y(?![aeou])|(?<=[^aeiou\n])y", "i"),
+    ("ee|ie\\b|\\By(?![aeou])|(?<=[^aeiou\n])y", "i"),
     ("oo", "u"),
     ("(?<=i)y", ""),
     ("m(?=[bp])", "n"),
@@ -72,7 +73,7 @@ _as_english = _rewriter(
     ("tune", "chun"),
     ("(?<=[a-z])d?ge\\b", "je"),
     (f"(?<=[a-z])c{_SOFT}", "s"),
-    ("ai(?=[lnrd])|ay|ey\\b", "E"),
+    ("ai(?=[lnrds])|ay|ey\\b", "E"),
     ("(?<![aeiou])a(?=[^aeiou\n]es?\\b)", "E"),
     ("(?<![aeiou])[iy](?=[^aeiou\n]es?\\b|cl|ld|nd\\b)|(?<=\\b[a-z]{2})y\\b", "ai"),
     ("(?<=[^aeiou\n])le\\b", "al"),
@@ -85,7 +86,6 @@ _as_english = _rewriter(
     ("mb\\b", "m"),
     ("E", "e"),
 )
-_clip = _rewriter(("(?<=[^\n])a(?=[^\n])", ""), ("(?<=([a-z]))\\1+", ""))
 _consonants = _rewriter(("\\b[aeiouy]+", "A"), ("[aeiouy]|(?<=[^\n])h", ""), ("(?<=([a-z]))\\1+", ""))
 _UNVOICED = str.maketrans("gdbfjc", "ktppss")
 
@@ -104,9 +104,9 @@ def english_sound(words: str) -> str:
     return sound(_as_english(words))
 
 
-def clipped(sounds: str) -> str:
-    """Without the inner a's, which one script writes and another does not: kamalesh, kamlesh."""
-    return _clip(sounds)
+def clipped(key: str) -> str:
+    """Without the a's between consonants, which one script writes and another does not: kamalesh, kamlesh."""
+    return _INNER_A.sub("", key)
 
 
 def unvoiced(sounds: str) -> str:

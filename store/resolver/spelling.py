@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -13,12 +13,15 @@ from store.resolver.sound import clipped, english_sound, is_tamil, skeleton, sou
 # How far a stretch a reading is. A GUESS needs another word to back it; a DOUBT is only ever asked about.
 EXACT, ALIKE, TYPO, GUESS, DOUBT = range(5)
 
+Key = TypeVar("Key")
+
 _KEYBOARD = {
     key: (row, column + row / 2)
     for row, keys in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
     for column, key in enumerate(keys)
 }
 _VOWELS = frozenset("aeiouy")
+_CLOSED = str.maketrans("eo", "iu")
 
 
 class Heard(NamedTuple):
@@ -30,6 +33,11 @@ class Heard(NamedTuple):
 @lru_cache(maxsize=4096)
 def hear(word: str) -> Heard:
     return Heard(word, sound(word), english_sound(word))
+
+
+def keep_least(found: dict[Key, int], more: Iterable[tuple[Key, int]]) -> None:
+    for key, stretch in more:
+        found[key] = min(stretch, found.get(key, stretch))
 
 
 class Speller:
@@ -47,15 +55,15 @@ class Speller:
                 self._by_skeleton[key].append(Heard(word, plain, as_english))
             self._by_initial[word[0]].append(word)
 
-    def near(self, word: str, *, typos: bool = True) -> dict[str, int]:
+    def near(self, word: str, *, slips: bool = True) -> dict[str, int]:
         found: dict[str, int] = {}
         heard = hear(word)
         for key in _skeletons(word):
             for other in self._by_skeleton.get(key, ()):
-                if (stretch := by_sound(heard, other)) is not None:
+                if (stretch := _by_sound(heard, other)) is not None:
                     found[other.word] = stretch
-        for other_word, stretch in self._slips(heard) if typos else ():
-            found[other_word] = min(stretch, found.get(other_word, stretch))
+        if slips:
+            keep_least(found, self._slips(heard))
         return found
 
     def starting(self, word: str) -> list[str]:
@@ -65,10 +73,11 @@ class Speller:
         word = heard.word if heard.word.isascii() else heard.sound
         if len(word) < 3:
             return
+        within = 1 + (len(word) > 4) + (len(word) > 6)
         # The first letter is seldom the wrong one, unless the first two are swapped or it has a twin in sound.
         for initial in dict.fromkeys((word[0], word[1], heard.sound[:1], "c" if word[0] in "ks" else "")):
             words = self._by_initial.get(initial, ())
-            for other, _, _ in process.extract(word, words, scorer=OSA.distance, score_cutoff=3, limit=12):
+            for other, _, _ in process.extract(word, words, scorer=OSA.distance, score_cutoff=within, limit=12):
                 if (stretch := _by_slip(heard, other)) is not None:
                     yield other, stretch
 
@@ -78,33 +87,58 @@ def _skeletons(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(skeleton, hear(word)[1:])))
 
 
-def by_sound(one: Heard, other: Heard) -> int | None:
+def same(word: str, other: str) -> bool:
+    """Whether two spellings are of one sound, with no allowance for slips or for English."""
+    keys = [hear(word).sound, hear(other).sound]
+    if not (word + other).isascii():
+        keys = [clipped(key).replace("ai", "e") for key in keys]
+    return unvoiced(keys[0]) == unvoiced(keys[1]) if is_tamil(word + other) else keys[0] == keys[1]
+
+
+def _by_sound(one: Heard, other: Heard) -> int | None:
     """The stretch between two words with the same consonants."""
     if one.word == other.word:
         return EXACT
     if one.sound == other.sound:
         return ALIKE
-    pairs = {(one.sound, other.sound), (one.sound, other.english), (one.english, other.sound)}
     if one.word.isascii() and other.word.isascii():
-        longest = max(len(one.word), len(other.word))
-        if any(a == b for a, b in pairs):
-            return TYPO if longest > 3 else GUESS
-        if longest >= 6 and any(OSA.distance(a, b) == 1 for a, b in pairs):
-            return TYPO if longest >= 7 else GUESS
+        return _in_latin(one, other)
+    if not one.word.isascii() and not other.word.isascii():
+        return TYPO if clipped(one.sound) == clipped(other.sound) and len(one.sound) > 5 else None
+    latin, indian = (one, other) if one.word.isascii() else (other, one)
+    if _VOWELS.isdisjoint(latin.word):  # initials are not a word to sound out
         return None
-    if is_tamil(one.word + other.word):
-        pairs = {(unvoiced(a), unvoiced(b)) for a, b in pairs}
-    return min(filter(None, (_across_scripts(a, b) for a, b in pairs)), default=None)
+    fold = unvoiced if is_tamil(indian.word) else str
+    stretches = (_across_scripts(fold(key), fold(indian.sound)) for key in {latin.sound, latin.english})
+    return min(filter(None, stretches), default=None)
 
 
-def _across_scripts(one: str, other: str) -> int | None:
-    if clipped(one) == clipped(other):
-        return ALIKE
-    consonants = [[letter for letter in word if letter not in _VOWELS] for word in (one, other)]
-    apart = min(OSA.distance(one, other), OSA.distance(clipped(one), clipped(other)))
+def _in_latin(one: Heard, other: Heard) -> int | None:
+    longest = max(len(one.word), len(other.word))
+    if one.english in (other.sound, other.english) or one.sound == other.english:
+        return TYPO if longest >= 5 else GUESS
+    if longest < 6:
+        return None
+    apart = min(OSA.distance(one.sound, other.sound), OSA.distance(one.sound, other.english))
+    if apart == 1 and len(one.sound) >= 6 and one.sound[0] == other.sound[0]:
+        return TYPO
+    return GUESS if apart <= len(one.sound) // 4 else None
+
+
+def _across_scripts(latin: str, indian: str) -> int | None:
+    # Latin spelling may drop an "a" that the Indian script implies, but does not add one.
+    if latin.count("a") <= indian.count("a"):
+        if clipped(latin) == clipped(indian):
+            return ALIKE
+        if clipped(latin.translate(_CLOSED)) == clipped(indian.translate(_CLOSED)):
+            return TYPO if len(latin) > 3 else GUESS
+    consonants = [[letter for letter in word if letter not in _VOWELS] for word in (latin, indian)]
+    apart = min(OSA.distance(latin, indian), OSA.distance(clipped(latin), clipped(indian)))
     length = min(map(len, consonants)) - 2 * OSA.distance(*consonants)
-    if length >= 4 or (length == 3 and apart == 1):
+    if length >= 4:
         return TYPO if apart <= length - 2 else GUESS
+    if length == 3 and OSA.distance(latin, indian) == 1:
+        return TYPO
     return GUESS if length >= 2 and apart < length else None
 
 
@@ -122,7 +156,7 @@ def _by_slip(heard: Heard, other: str) -> int | None:
     if longest >= 6 and OSA.distance(heard.sound, other_heard.sound) == 1:
         return TYPO if len(heard.sound) >= 6 else GUESS
     if apart == 2 and longest >= 7:
-        return TYPO if longest >= 9 else GUESS
+        return TYPO if min(len(word), len(other)) >= 9 else GUESS
     return None
 
 
@@ -133,7 +167,8 @@ def _one_slip(word: str, other: str) -> int | None:
     if word[0] != other[0]:
         return GUESS if longest >= 6 else None
     if len(word) != len(other):
-        return TYPO if longest >= 5 else GUESS
+        # A letter added to a short word often makes another word: "plump", "salty".
+        return TYPO if len(other) >= 5 else GUESS
     typed, meant = next(pair for pair in zip(word, other, strict=True) if pair[0] != pair[1])
     likely = {typed, meant} <= _VOWELS or _neighbours(typed, meant)
     if longest >= (5 if likely else 7):

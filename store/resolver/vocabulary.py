@@ -37,33 +37,37 @@ def _last_words(section: dict[str, list[str]]) -> frozenset[str]:
     return frozenset(_split(meaning)[-1] for meaning in section)
 
 
-FILLERS = frozenset(_words["lists"]["fillers"]) | MONEY_WORDS
-PACKAGING = _listed("packaging") | {singular(word) for word, unit in UNITS.items() if unit == (PIECE, ONE)}
-FORMS = _last_words(_goods["forms"])
-STAPLES = _last_words(_goods["staples"]) - FORMS
-MADE = _last_words(_goods["made"]) - FORMS
-STAPLES -= MADE
-GOODS = STAPLES | MADE
-QUALITIES = _last_words(_words["qualities"]) | _listed("qualities")
-COMPOUNDS = frozenset(_split(phrase) for phrase in _words["lists"]["compounds"])
-
-
-def _by_brand(section: dict[str, list[str]]) -> dict[Words, Words]:
+def _implied(section: dict[str, list[str]], part: int = 0) -> dict[Words, Words]:
+    """Each spelling's meaning, or one side of a meaning written as `this + that`."""
     implied: dict[Words, Words] = {}
-    for meaning, brands in section.items():
-        for brand in map(_split, brands):
-            implied[brand] = implied.get(brand, ()) + _split(meaning)
+    for meaning, phrases in section.items():
+        for phrase in map(_split, phrases):
+            implied[phrase] = implied.get(phrase, ()) + _split(meaning.partition("+")[part])
     return implied
 
 
-KINDS = _by_brand(_brands["kinds"])
-MAKERS = _by_brand(_brands["makers"])
+FILLERS = frozenset(_words["lists"]["fillers"]) | MONEY_WORDS
+PACKAGING = _listed("packaging") | {singular(word) for word, unit in UNITS.items() if unit == (PIECE, ONE)}
+COLOURS = _last_words(_words["colours"])
+QUALITIES = _last_words(_words["qualities"]) | _listed("qualities") | COLOURS
+COMPOUNDS = frozenset(map(_split, _words["lists"]["compounds"]))
+
+FORMS = _last_words(_goods["forms"])
+MADE = _last_words(_goods["made"]) - FORMS
+PRODUCE = _last_words(_goods["produce"]) - FORMS
+STAPLES = (_last_words(_goods["staples"]) | PRODUCE) - FORMS - MADE
+GOODS = STAPLES | MADE
+
+KINDS = _implied(_brands["kinds"])
+BRAND_HINTS = _implied(_brands["kinds"], 2)
+MAKERS = _implied(_brands["makers"])
 MAKER_WORDS = frozenset(word for maker in _brands["makers"] for word in _split(maker))
+HINTS, ALSO = ({kind: _split(" ".join(words)) for kind, words in _words[name].items()} for name in ("hints", "also"))
 
 
 def _meanings() -> dict[str, Words]:
     """Every spelling, with its spaces taken out, and the English words that it stands for."""
-    sections = (*_goods.values(), _words["qualities"], _brands["spellings"])
+    sections = (*_goods.values(), _words["qualities"], _words["colours"], _brands["spellings"])
     own = [*(_split(meaning) for section in sections for meaning in section), *KINDS, *MAKERS, *COMPOUNDS]
     own += [(word,) for word in sorted(QUALITIES | PACKAGING | MAKER_WORDS)]
     own += map(_split, _words["lists"]["others"])
@@ -77,8 +81,14 @@ def _meanings() -> dict[str, Words]:
 
 MEANINGS = _meanings()
 KNOWN = frozenset(MEANINGS) | {word for words in MEANINGS.values() for word in words}
-SPELLER = Speller(MEANINGS)
+ROMANISED = frozenset(
+    word for word, meaning in MEANINGS.items() if word.isascii() and meaning[-1] in GOODS and meaning[-1] not in word
+)
+# Goods have their Latin spellings listed, so a Latin word is never compared with the Indian ones.
+LATIN_SPELLER = Speller(sorted(filter(str.isascii, KNOWN)))
+INDIAN_SPELLER = Speller(sorted(word for word in KNOWN if not word.isascii()))
 MAX_SPAN = 3
+_BEGINNINGS = frozenset(spelling[:length] for spelling in MEANINGS for length in range(1, len(spelling)))
 
 
 def in_english(words: list[str]) -> list[Words]:
@@ -86,9 +96,13 @@ def in_english(words: list[str]) -> list[Words]:
     groups = []
     at, count = 0, len(words)
     while at < count:
-        for end in range(min(at + MAX_SPAN, count), at, -1):
-            if meaning := MEANINGS.get("".join(words[at:end])):
-                break
-        groups.append(meaning or (words[at],))
-        at = end
+        joined = words[at]
+        group = MEANINGS.get(joined) or (joined,)
+        at = ahead = at + 1
+        while ahead < count and joined in _BEGINNINGS:
+            joined += words[ahead]
+            ahead += 1
+            if joined in MEANINGS:
+                group, at = MEANINGS[joined], ahead
+        groups.append(group)
     return groups

@@ -46,6 +46,8 @@ def _group(tokens: Sequence[str], at: int) -> Read | None:
         return Decimal(1), at
     if word in SHIFTS:
         value, end = _plain(tokens, at + 1) or (Decimal(1), at + 1)
+        if end == at + 1 and abs(SHIFTS[word]) == NUMBERS["half"]:  # "sadhe" never stands alone: that is "dedh"
+            return None
         value += SHIFTS[word]
     elif plain := _plain(tokens, at):
         value, end = plain

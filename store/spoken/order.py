@@ -6,17 +6,24 @@ from dataclasses import dataclass, replace
 
 from store.spoken.numbers import read_number
 from store.spoken.price import read_price
-from store.spoken.quantity import parse_quantity
+from store.spoken.quantity import TIMES, parse_quantity
 from store.spoken.text import GROUPED, tokens
-from store.spoken.words import PER, PRICED, UNITS, WORTH
-from store.units import KG, LITRE
+from store.spoken.words import PER, PRICED, QUARTERS, UNITS, WORTH
+from store.units import KG, LITRE, ONE
 
 MAX_LENGTH = 200
 MAX_WORDS = 5  # in a quantity or a price: "sadhe teen sau gram"
 
 _LINE = re.compile(rf"(?:(?<![\d.]){GROUPED}(?!\w)|[^,;\n])+")
-_GLUED = re.compile(r"(?<=[^\W\d])(?=[x×*]\d+$)|(?<=\S)(?=[×*₹]\s*\d)|(?<=^\d)(?=[^\W\d]{4})|(?<=^\d\d)(?=[^\W\d]{4})")
+_GLUED = re.compile(
+    r"""(?<=[^\W\d])(?=x\d+$) | (?<=\S)(?=[×*₹]\s*\d)  # maggix4, maggi×4, jeera₹20
+    | (?<=^\d)(?=[^\W\d]{4}) | (?<=^\d\d)(?=[^\W\d]{4})  # 4maggi
+    | (?<=[^\W\d]{4})(?=[\d.]+[^\W\d]+$)  # sugar2kg""",
+    re.VERBOSE,
+)
+_MARKED = re.compile(r"^[-−]\d|(?:\s[-−]|\*\s*)\d+$")  # signs that the resolver does not see
 _CODE = re.compile(r"0\d|\d{7}")  # an item code or a barcode, never a count
+_PUNCTUATION = re.compile(r"^[ :=-]+|[ :=]+$|(?<!/)[ -]+$")
 _LINKS = WORTH | {"of", "x"}
 
 
@@ -41,13 +48,16 @@ def _read_line(text: str, is_product: Callable[[str], bool]) -> OrderLine:
         return OrderLine(text)
     text, rate = _without_rate(text)
     whole = OrderLine(text, rate_paise=rate)
-    readings = list(_readings(whole))
-    if is_product(text):
+    spaced = replace(whole, item=_GLUED.sub(" ", text))
+    readings = [*_readings(whole), *(_readings(spaced) if spaced != whole else ())]
+    if not _MARKED.search(text) and is_product(text):
         # "chawal 1 kg" also names a pack of basmati, but what is sold loose is being weighed out.
         weighed = (line for line in readings if _by_weight(line) and is_product(f"loose {line.item}"))
         return next(weighed, whole)
     found = next((line for line in readings if is_product(line.item)), None)
-    return found or next(iter(readings), whole)
+    if not found and readings and not (_MARKED.search(text) and is_product(text)):
+        return readings[0]
+    return found or whole
 
 
 def _by_weight(line: OrderLine) -> bool:
@@ -57,7 +67,6 @@ def _by_weight(line: OrderLine) -> bool:
 
 def _readings(whole: OrderLine) -> Iterator[OrderLine]:
     """Every way to take a quantity, an amount or both off the ends, likeliest first."""
-    whole = replace(whole, item=_GLUED.sub(" ", whole.item))
     by_amount = list(_amounts(whole))
     # A figure that is part of an amount, like the 20 of "20 ka jeera", is not a quantity.
     taken = {side for side, _ in by_amount}
@@ -81,19 +90,27 @@ def _ends(text: str) -> Iterator[tuple[str, str, str]]:
 def _trimmed(words: list[str]) -> str:
     if len(words) > 1 and words[0].lower() in _LINKS:
         words = words[1:]
-    return " ".join(words).strip(" :=-") or " ".join(words)
+    return _PUNCTUATION.sub("", " ".join(words)) or " ".join(words)
 
 
 def _quantities(line: OrderLine) -> list[tuple[str, OrderLine]]:
-    found = []
-    for side, end, rest in _ends(line.item):
-        words = tokens(end)
-        # A dash set apart is punctuation: "maggi - 4".
-        quantity = None if _CODE.match(end) or end.startswith("- ") else parse_quantity(end)
-        # A unit alone counts only in "kilo chini": "water bottle" and "garbage bag" are names.
-        if quantity and (words[-1] not in UNITS or len(words) > 1 or (side == "before" and len(words[0]) > 3)):
-            found.append((side, replace(line, item=rest, quantity=end.strip("xX×* ") if "x" in words else end)))
-    return found
+    found = [
+        (side, replace(line, item=rest, quantity=TIMES.sub("", end)))
+        for side, end, rest in _ends(line.item)
+        if _is_quantity(end, leading=side == "before")
+    ]
+    # In "2 pav bhaji masala" the pav is the name's, if there is such a name.
+    return sorted(found, key=lambda pair: (pair[0] == "after", tokens(pair[1].quantity)[-1] in QUARTERS))
+
+
+def _is_quantity(text: str, *, leading: bool) -> bool:
+    # A dash set apart is punctuation: "maggi - 4".
+    if _CODE.match(text) or text.startswith("- ") or not parse_quantity(text):
+        return False
+    words = tokens(text)
+    if len(words) == 1 and words[0] in UNITS:  # "kilo chini" and "darjan ande", but not "garbage bag" or "box file"
+        return leading and (UNITS[words[0]].name == KG or UNITS[words[0]].milli > ONE)
+    return words[-1] not in ("of", "a")
 
 
 def _amounts(line: OrderLine) -> Iterator[tuple[str, OrderLine]]:
@@ -129,7 +146,7 @@ def _rate(words: list[str], *, needs_unit: bool) -> int | None:
     if per == ["each"] or not (per or needs_unit):
         return price.paise
     # "Rs 20 pack" is a name, and a rate per gram or dozen is not a rate per unit.
-    return price.paise if unit and unit.milli == 1000 and (unit.name in (KG, LITRE) or not needs_unit) else None
+    return price.paise if unit and unit.milli == ONE and (unit.name in (KG, LITRE) or not needs_unit) else None
 
 
 def _signed(paise: int, said: str) -> int:

@@ -11,7 +11,7 @@ from store.units import KG, LITRE, ONE, PIECE
 
 MAX_LENGTH = 60
 
-_TIMES = re.compile(r"^[x*]\s*(?=[-\d.])|(?<=\d)\s*[x*]$")
+TIMES = re.compile(r"^[x×*]\s*(?=[-\d.])|(?<=\d)\s*[x×*]$", re.IGNORECASE)
 _MINUS = re.compile(r"(?:-|minus\b)\s*")
 # Tokens drop punctuation, which here would turn `2%` or `2,5` into something that was not said.
 _STRAY = re.compile(r"[^\w\s.,/\u0900-\u0dff-]|_|-(?![a-z])|(?<![1-7])/|/(?![2348])|\.\.")
@@ -29,7 +29,7 @@ def parse_quantity(text: str) -> Quantity | None:
     """None when the text is not wholly a quantity, or is finer than a thousandth."""
     if len(text) > MAX_LENGTH:
         return None
-    text = _TIMES.sub("", tidy(text).strip())
+    text = TIMES.sub("", tidy(text).strip())
     minus = _MINUS.match(text)
     text = text[minus.end() :] if minus else text
     read = None if _STRAY.search(text) else _read([word for word in tokens(text) if word not in ("a", "an", "of")])
