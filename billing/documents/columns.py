@@ -11,7 +11,7 @@ from store.money import figure
 
 # Millimetres for one digit, and for a cell's padding, in the two type sizes of paper.css.
 ROOMY, CROWDED = (1.72, 3.6), (1.48, 1.8)
-MOST_FOR_FIGURES_MM = 132
+AIRY_MM, MOST_FOR_FIGURES_MM = 112, 132  # of the page's 182; the item's name has the rest
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,15 @@ def goods_table(lines: Sequence[InvoiceLine], *, taxed: bool, registered: bool) 
     if taxed:
         columns[_("Taxable")] = [figure(line.taxable_paise) if line.rate_bp else "" for line in lines]
         columns[_("GST")] = [_rate(line) for line in lines]
-    columns[_("Amount ₹")] = [figure(line.amount_paise) for line in lines]
+    columns[_("Amount")] = [figure(line.amount_paise) for line in lines]
 
     letters = [max(map(len, [heading, *cells])) for heading, cells in columns.items()]
     crowded = sum(_widths(letters, *ROOMY)) > MOST_FOR_FIGURES_MM
-    headings: list[tuple[str, int | None]] = list(
-        zip(columns, _widths(letters, *(CROWDED if crowded else ROOMY)), strict=True)
-    )
+    widths = _widths(letters, *(CROWDED if crowded else ROOMY))
+    air = max(AIRY_MM - sum(widths), 0) // len(widths)
+    headings: list[tuple[str, int | None]] = [
+        (heading, width if heading == "#" else width + air) for heading, width in zip(columns, widths, strict=True)
+    ]
     headings.insert(1, (_("Item"), None))
     rows = [(number, line.name, cells) for line, number, *cells in zip(lines, *columns.values(), strict=True)]
     return GoodsTable(headings, rows, crowded)

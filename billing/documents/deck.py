@@ -82,11 +82,12 @@ def _draw_table(placeholder: Any, figures: Table) -> None:
         for cell, text, column in zip(row.cells, words, figures.columns, strict=True):
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             cell.margin_left = cell.margin_right = Inches(0.15)
+            cell.margin_top = cell.margin_bottom = Inches(0.02)
             cell.fill.solid()
             cell.fill.fore_color.theme_color = layouts.GREEN if not at else layouts.WHITE if at % 2 else layouts.WASH
             paragraph = cell.text_frame.paragraphs[0]
             paragraph.alignment = PP_ALIGN.RIGHT if column.figures else PP_ALIGN.LEFT
             run = paragraph.add_run()
             run.text = text
-            run.font.size, run.font.bold = Pt(15 if at else 13), not at
+            run.font.size, run.font.bold = Pt(14 if at else 13), not at
             run.font.color.theme_color = layouts.INK if at else layouts.WHITE

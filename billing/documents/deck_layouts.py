@@ -27,13 +27,19 @@ _LEFT, _WIDTH, _TOP, _HEIGHT = 0.6, 12.13, 1.7, 4.75  # inches
 
 def blank_deck() -> Any:
     """The library's 4:3 template, remade as 16:9 with four layouts."""
-    deck = pptx.Presentation()
+    deck: Any = pptx.Presentation()
     deck.slide_width, deck.slide_height = 12_192_000, 6_858_000
     deck.element.sldSz.attrib.pop("type", None)
+    package = deck.part.package
+    for key, relationship in list(package._rels.items()):
+        if relationship.reltype == RELATIONSHIP_TYPE.THUMBNAIL:  # a picture of the template, not of this deck
+            package.drop_rel(key)
     _paint(deck.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME))
 
     title = _placeholder("title", TITLE, "Title", (_LEFT, 0.68, _WIDTH, 0.95), 26, bold=True)
-    words = _placeholder("body", BODY, "Text", (_LEFT, _TOP, _WIDTH, _HEIGHT), 20, "tx2")
+    words = _placeholder(
+        "body", BODY, "Text", (_LEFT, _TOP, _WIDTH, _HEIGHT), 24, "accent1", align="ctr", anchor="ctr", panel=True
+    )
     foot = [
         _placeholder("ftr", FOOTER, "Footer", (_LEFT, 7.0, 11.0, 0.3), 10, "tx2"),
         _placeholder("sldNum", NUMBER, "Slide number", (11.73, 7.0, 1.0, 0.3), 10, "tx2", align="r"),

@@ -1,5 +1,7 @@
 """HTML in, PDF out. Holds no Django, so that a child process can run it."""
 
+import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -12,10 +14,11 @@ STYLESHEET = Path(__file__).with_name("paper.css")
 TEAR_OFF = "tear-off"
 NO_PANGO = (
     "PDFs need Pango, which is not installed. Run: "
-    "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-noto-core "
+    "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fontconfig fonts-noto-core "
     "(on a Mac: brew install pango)"
 )
 
+_INDIAN_SCRIPT = re.compile("[\u0900-\u0d7f]")
 _one_at_a_time = Lock()  # Pango's font map is not safe to share between threads
 
 
@@ -39,12 +42,31 @@ def _press() -> tuple[Any, Any, Any, Any]:
     try:
         # Deferred: the import takes about a second, and fails without Pango.
         import weasyprint
+        from weasyprint.draw import text as drawing
         from weasyprint.text.fonts import FontConfiguration
     except OSError as missing:
         raise Refused(NO_PANGO) from missing
+    drawing.draw_first_line = _spelt_out(drawing.draw_first_line)
     fonts = FontConfiguration()
     fetch_nothing = weasyprint.URLFetcher(allowed_protocols=())
     stylesheet = weasyprint.CSS(
         string=STYLESHEET.read_text(encoding="utf-8"), font_config=fonts, url_fetcher=fetch_nothing
     )
     return weasyprint, fonts, stylesheet, fetch_nothing
+
+
+def _spelt_out(draw_line: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a line in an Indian script its ActualText, which WeasyPrint has no option for.
+
+    These scripts reorder and fuse letters, so text rebuilt from the glyphs copies शर्मा as शमार्मा.
+    """
+
+    def draw(stream: Any, box: Any, *args: Any) -> Any:
+        if not _INDIAN_SCRIPT.search(box.text):
+            return draw_line(stream, box, *args)
+        stream.begin_marked_content("Span", f"<</ActualText <feff{box.text.encode('utf-16-be').hex()}>>>")
+        drawn = draw_line(stream, box, *args)
+        stream.end_marked_content()
+        return drawn
+
+    return draw

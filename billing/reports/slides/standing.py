@@ -1,5 +1,6 @@
 """Where khata and stock stand today, whatever the deck's period. A slide with nothing to show is None."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -17,7 +18,7 @@ from store.models import Shop
 from store.money import rupees
 from store.services.movements import worth
 
-ROWS = 8
+ROWS = 7  # as many as fit when every name takes two lines
 EXPIRY_DAYS, IDLE_DAYS = 14, 30
 OLD_FROM = 2  # the first ageing bucket that counts as old
 OLD_DAYS = BUCKET_ENDS[OLD_FROM - 1]
@@ -87,7 +88,7 @@ def health_slide(now: Standing) -> Slide | None:
     if not value.products and not now.low:
         return None
     out, low = [row for row in now.low if not row.stock_milli], [row for row in now.low if row.stock_milli]
-    states: dict[str, list[shelves.Expiring] | list[shelves.Idle]] = {
+    states: dict[str, Sequence[shelves.Expiring | shelves.Idle]] = {
         _("Unsold for {days}").format(days=days(IDLE_DAYS)): now.idle,
         _("Expires within {days}").format(days=days(EXPIRY_DAYS)): now.expiring_soon,
         _("Expired"): now.expired,
@@ -104,7 +105,7 @@ def health_slide(now: Standing) -> Slide | None:
         Column(_("State"), 5, False),
         Column(_("Items"), 2),
         Column(_("At cost"), 4),
-        Column(_("Look first at"), 8),
+        Column(_("Look first at"), 8, False),
     ]
 
     if value.cost_paise:
@@ -150,7 +151,7 @@ def reorder_slide(now: Standing) -> Slide | None:
     figures = (_("In stock"), _("Sells a day"), _("Lasts"), _("Order"), _("Will cost"))
     columns = [Column(_("Item"), 13, False), *(Column(heading, 4) for heading in figures)]
     title = ngettext("{name} needs ordering", "{count} items need ordering, {name} first", len(wanted))
-    note = _("An order covers {days} of sales, or the goods' shelf life if that is shorter.")
+    note = _("Orders cover {days} of sales (less for perishables) and clear the reorder level.")
     return Slide(
         _("Reorder"),
         title.format(count=count(len(wanted)), name=short(wanted[0].product.name)),
@@ -165,7 +166,7 @@ def expiry_slide(now: Standing) -> Slide | None:
     if not now.expired:
         words = _("{soon} will expire within {days}")
     elif now.expiring_soon:
-        words = _("{gone} expired, and {soon} will within {days}")
+        words = _("{gone} expired, and {soon} will soon")
     else:
         words = _("{gone} expired on the shelf")
     title = words.format(gone=_goods(now.expired), soon=_goods(now.expiring_soon), days=days(EXPIRY_DAYS))

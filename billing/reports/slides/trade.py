@@ -11,10 +11,10 @@ from billing.documents.figures import Chart, Fact, Series, Slide
 from billing.reports.hours import busy_hours
 from billing.reports.periods import Period
 from billing.reports.sales import Sales, signed
-from billing.reports.slides.wording import about, bills, count, share, short
+from billing.reports.slides.wording import about, bills, count, items, share, short
 from billing.selectors.invoices import standing_invoices, standing_lines
 from khata.models import Mode
-from store import gst
+from store import gst, units
 from store.models import Shop
 from store.money import divide, rupees
 
@@ -35,6 +35,7 @@ def best_sellers_slide(sales: Sales) -> Slide | None:
     series = Series(_("Sales"), [item.amount_paise for item in top])
     chart = Chart("bars", _("Top items by sales"), [short(item.name) for item in top], [series], stressed=(0,))
     facts = [
+        Fact(units.quantity(first.quantity_milli, first.unit), _("sold of {name}").format(name=short(first.name))),
         Fact(share(sum(item.amount_paise for item in top), whole), _("of sales came from the items shown")),
         Fact(count(len(sold)), _("different items sold") if sold[1:] else _("item sold")),
     ]
@@ -46,14 +47,7 @@ def margin_slide(shop: Shop, period: Period, sales: Sales) -> Slide | None:
         return None
     ranked = sorted((item for item in sales.items if item.margin_paise), key=lambda item: -item.margin_paise)
     if not ranked:
-        if not sales.uncosted_paise:
-            return None
-        words = _("Give the cost when stock comes in, and later decks will show what each item earns.")
-        return Slide(
-            _("Margin"),
-            _("The margin is unknown on {amount} of sales").format(amount=about(sales.uncosted_paise)),
-            words,
-        )
+        return _uncosted_slide(sales)
     lines = standing_lines(shop).filter(day__range=(period.first, period.last), cost_paise__isnull=False)
     costed = lines.aggregate(value=signed("taxable_paise"))["value"]
     top, margin = ranked[:TOP], sales.margin_paise
@@ -104,7 +98,7 @@ def hours_slide(shop: Shop, period: Period) -> Slide | None:
     chart = Chart("columns", _("Bills by hour"), labels, [series], money=False, stressed=(hours.index(peak),))
     facts = [Fact(bills(peak.bills), _("in the busiest hour")), Fact(about(peak.total_paise), _("billed in that hour"))]
     if quiet.bills < peak.bills:
-        facts.append(Fact(_clock(quiet.hour), _("is the quietest hour, with {bills}").format(bills=bills(quiet.bills))))
+        facts.append(Fact(_clock(quiet.hour), _("is the quietest hour")))
     return Slide(_("Busy hours"), title, chart, facts)
 
 
@@ -127,7 +121,7 @@ def bill_sizes_slide(shop: Shop, period: Period, sales: Sales) -> Slide | None:
     chart = Chart("columns", _("Bills by size"), list(bands), [Series(_("Bills"), counts)], False, (usual,))
     facts = [
         Fact(average, _("average bill")),
-        Fact(share(counts[usual], sales.bills), _("of bills: {size}").format(size=chart.categories[usual])),
+        Fact(share(counts[usual], sales.bills), _("of bills are of the commonest size")),
     ]
     title = _("The average bill was {average}, over {bills}").format(average=average, bills=bills(sales.bills))
     return Slide(_("Bill size"), title, chart, facts)
@@ -140,7 +134,7 @@ def gst_slide(shop: Shop, period: Period) -> Slide | None:
         .annotate(value=signed("taxable_paise"), halves=signed("cgst_paise") * 2, whole=signed("igst_paise"))
         .order_by("rate_bp")
     )
-    taxes = {row["rate_bp"]: tax for row in rows if (tax := row["halves"] + row["whole"])}
+    taxes = {row["rate_bp"] or 0: tax for row in rows if (tax := row["halves"] + row["whole"])}
     if not taxes:
         return None
     total, top = sum(taxes.values()), max(taxes, key=taxes.__getitem__)
@@ -163,6 +157,18 @@ def gst_slide(shop: Shop, period: Period) -> Slide | None:
     return Slide(
         _("GST"), title, chart, [Fact(rupees(paise), label) for label, paise in figures.items() if paise], note
     )
+
+
+def _uncosted_slide(sales: Sales) -> Slide | None:
+    uncosted = sorted((item for item in sales.items if item.uncosted_paise > 0), key=lambda item: -item.uncosted_paise)
+    if not uncosted:
+        return None
+    top, amount = uncosted[:TOP], about(sum(item.uncosted_paise for item in uncosted))
+    series = Series(_("Sales"), [item.uncosted_paise for item in top])
+    chart = Chart("bars", _("Top items with no known cost"), [short(item.name) for item in top], [series])
+    title = _("The margin is unknown on {amount} of sales").format(amount=amount)
+    note = _("Give the cost of these first, and later decks will show what each item earns.")
+    return Slide(_("Margin"), title, chart, [Fact(items(len(uncosted)), _("sold with no known cost"))], note)
 
 
 def _clock(hour: int) -> str:

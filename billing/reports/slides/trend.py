@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from django.db.models import Count, Q
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from billing.documents.figures import Chart, Fact, Series, Slide
 from billing.reports.periods import Period
@@ -37,14 +38,14 @@ def trend_slide(shop: Shop, period: Period, sales: Sales, today: date) -> Slide:
     heading, steps = _steps(Period(period.first, period.first + timedelta(days=max(period.days, previous.days) - 1)))
     starts = list(steps)
     labels = [
-        label if start <= period.last else date_format(start - (period.first - previous.first), "j M")
+        label if start <= period.last else str((start - (period.first - previous.first)).day)
         for start, label in steps.items()
     ]
     series = [Series(str(period), _totals(now, starts, period, period))]
     if before:
         series.insert(0, Series(str(previous), _totals(before, starts, previous, period), muted=True))
 
-    facts = [Fact(count(sales.bills), _("bills") if sales.bills != 1 else _("bill"))]
+    facts = [Fact(count(sales.bills), ngettext("bill", "bills", sales.bills))]
     if bills_before := sum(bills for day, _total, bills in by_day if day <= previous.last):
         label = _("{bills}, against {before} before").format(bills=facts[0].label, before=count(bills_before))
         facts = [Fact(about(earlier), _("sold in {period}").format(period=previous)), Fact(facts[0].value, label)]
@@ -56,9 +57,11 @@ def trend_slide(shop: Shop, period: Period, sales: Sales, today: date) -> Slide:
     elif period.days > 1:
         facts.append(Fact(about(divide(sales.total_paise, len(now))), _("on an average trading day")))
     note = _("Sales are what was billed, less returns. Cancelled bills are left out.")
-    if period.last >= today:
-        note += " " + _("Today is not over yet.")
-    return Slide(_("Sales"), _headline(sales, earlier), Chart("columns", heading, labels, series), facts, note)
+    if period.last >= today and sales.total_paise >= 0 and earlier > 0:
+        title = _headline_so_far(period, now, before, today)
+    else:
+        title = _headline(sales, earlier)
+    return Slide(_("Sales"), title, Chart("columns", heading, labels, series), facts, note)
 
 
 def _headline(sales: Sales, earlier: int) -> str:
@@ -76,12 +79,29 @@ def _headline(sales: Sales, earlier: int) -> str:
     return words.format(total=rupees(total), change=share(abs(total - earlier), max(earlier, 1)))
 
 
+def _headline_so_far(period: Period, now: dict[date, int], before: dict[date, int], today: date) -> str:
+    """Half of today against a whole day would always read as a fall, so only finished days are compared."""
+    like_today = today - (period.first - period.previous.first)
+    finished = sum(total for day, total in now.items() if day < today)
+    earlier = sum(total for day, total in before.items() if day < like_today)
+    if earlier <= 0:
+        words = _("Sales are {total} so far, against {before} in the period before")
+    elif abs(finished - earlier) * 200 < earlier:
+        words = _("Sales are {total} so far, and held steady up to yesterday")
+    elif finished > earlier:
+        words = _("Sales are {total} so far, and rose {change} up to yesterday")
+    else:
+        words = _("Sales are {total} so far, and fell {change} up to yesterday")
+    change = share(abs(finished - earlier), max(earlier, 1))
+    return words.format(total=rupees(sum(now.values())), before=rupees(sum(before.values())), change=change)
+
+
 def _steps(period: Period) -> tuple[str, dict[date, str]]:
     """The chart's heading, and the first day and label of each column."""
     days = [period.first + timedelta(days=at) for at in range(period.days)]
     months = [day for day in days if day.day == 1 or day == period.first]
     if period.days <= MOST_DAYS:
-        heading, starts, pattern = _("Sales by day"), days, "D j M" if period.days <= 7 else "j M"
+        heading, starts, pattern = _("Sales by day"), days, "D j M" if period.days <= 7 else "j"
     elif period.days <= 7 * MOST_WEEKS:
         heading, starts, pattern = _("Sales by week, from the day shown"), days[::7], "j M"
     elif len(months) <= MOST_MONTHS:
