@@ -1,0 +1,5 @@
+"""The whole shop as CSV files."""
+
+from billing.export.folder import export_shop
+
+__all__ = ["export_shop"]
