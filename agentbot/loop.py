@@ -23,7 +23,7 @@ def converse(turn: Turn) -> list[Card]:
         try:
             step = saved.get(number) or _ask(turn, number)
         except model.Unavailable as trouble:
-            advice = _("Send it again, or use the commands in /help.")
+            advice = _("The commands in /help work without it.")
             return [said(f"⚠️ {trouble} {what_was_recorded(update)} {advice}")]
         if step.message.get("tool_calls"):
             calls = _run_in_order(turn, step)

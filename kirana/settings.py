@@ -27,7 +27,10 @@ TELEGRAM_API_URL = env.str("TELEGRAM_API_URL", "https://api.telegram.org").rstri
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 KIRANA_MODEL = env.str("KIRANA_MODEL", "gpt-6-luna")
-KIRANA_MODEL_TIMEOUT = env.float("KIRANA_MODEL_TIMEOUT", 30)
+try:
+    KIRANA_MODEL_TIMEOUT = float(env.str("KIRANA_MODEL_TIMEOUT", "30"))
+except ValueError:
+    raise ValueError("KIRANA_MODEL_TIMEOUT must be a number of seconds") from None
 # These families take tools only with reasoning switched off; other providers refuse the field.
 KIRANA_REASONING_EFFORT = env.str(
     "KIRANA_REASONING_EFFORT", "none" if KIRANA_MODEL.startswith(("gpt-6-luna", "gpt-6-sol", "gpt-5.6-")) else ""

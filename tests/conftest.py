@@ -5,6 +5,8 @@ from store.books import Actor
 from store.models import Member
 from store.selectors.shops import keeper
 from store.services.shops import create_shop
+from tests.fakes.model import FakeModel
+from tests.fakes.telegram import TOKEN, FakeTelegram
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -27,3 +29,20 @@ def staff(owner):
 def outsider(db):
     """The owner of another, unregistered shop."""
     return Actor(keeper(create_shop(name="Other Stores")), via="command")
+
+
+@pytest.fixture
+def telegram(settings):
+    fake = FakeTelegram()
+    settings.TELEGRAM_BOT_TOKEN, settings.TELEGRAM_API_URL = TOKEN, fake.url
+    yield fake
+    fake.close()
+
+
+@pytest.fixture
+def model(settings):
+    fake = FakeModel()
+    settings.OPENAI_API_KEY, settings.OPENAI_BASE_URL = "test-key", f"{fake.url}/v1"
+    yield fake
+    fake.close()
+    assert not fake.faults

@@ -32,3 +32,6 @@ from kirana.settings import DATABASES  # noqa: E402
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads race as they do in a shop.
     DATABASES["default"]["TEST"] = {"NAME": f"{home}/test.sqlite3"}
+
+# Tests of the real worker start their own processes.
+CELERY_TASK_ALWAYS_EAGER = CELERY_TASK_EAGER_PROPAGATES = True

@@ -68,7 +68,7 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
 
 
 def _learn(ctx: Context, question: Question, option: Option) -> Card:
-    """A spelling that fits one product only is remembered. Any other choice may be for today alone, so it is offered."""
+    """A spelling that fits only one product is remembered. Another choice may be for today alone, so it is offered."""
     if not (option.product and ctx.actor.member.is_owner and question.member == ctx.actor.member):
         return Card()
     product = ctx.shop.products.get(pk=option.product)

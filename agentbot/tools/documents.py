@@ -1,4 +1,3 @@
-
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Button, Card, said

@@ -1,0 +1,117 @@
+"""A message has exactly one effect, through redelivery, crashes and a flaky Telegram."""
+
+import itertools
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError, connection
+from django.utils import timezone
+
+from agentbot import tasks
+from agentbot.models import Lease, Reply, Update
+from agentbot.telegram.poller import poll_once
+from khata.models import Transfer
+from tests.fakes.model import call, last
+from tests.fakes.telegram import Rejected
+
+
+def credit(amount, make=last):
+    return make("khata", name="Ramesh", do="credit", amount=amount)
+
+
+def later(time_machine, seconds=60):
+    time_machine.move_to(timezone.now() + timedelta(seconds=seconds))
+    tasks.sweep()
+
+
+def test_a_redelivered_update_is_one_turn(phone, model, telegram):
+    telegram.forgets_acks = True
+    phone.say("500 on Ramesh", credit(500), credit(600))
+    poll_once(None, 0)
+    assert (Transfer.objects.count(), len(model.requests), len(telegram.sent)) == (1, 1, 1)
+
+
+def crash_at(number):
+    """Fail this statement and every one after it, as a dead process would."""
+    count = itertools.count()
+
+    def execute(run, sql, params, many, context):
+        if "SAVEPOINT" not in sql and next(count) >= number:
+            raise OperationalError("crashed")
+        return run(sql, params, many, context)
+
+    return connection.execute_wrapper(execute)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_crash_at_any_statement_neither_loses_nor_doubles_an_entry(phone, model, telegram, time_machine):
+    asked = itertools.count(1)
+
+    def fickle(request):
+        """Two entries for each message, and never the same amount twice."""
+        return credit(next(asked), last if request["messages"][-1]["role"] == "tool" else call)
+
+    model.otherwise = fickle
+    phone.say("warm the caches")
+    for number in itertools.count():
+        telegram.say(phone.user, "two entries")
+        try:
+            with crash_at(number):
+                poll_once(None, 0)
+            survived = True
+        except OperationalError:
+            survived = False
+        poll_once(poll_once(None, 0), 0)
+        later(time_machine)
+        assert Transfer.objects.count() == 2 * (number + 2)
+        assert not Update.objects.filter(done_at=None).exists()
+        assert not Reply.objects.exclude(status="sent").exists()
+        if survived:
+            break
+    assert number > 50
+    assert len({sent.text for sent in telegram.sent}) == Transfer.objects.count()
+
+
+def test_a_worker_that_lost_its_lease_writes_nothing(phone, model, time_machine):
+    def take_over(run, sql, params, many, context):
+        if model.requests and not stolen:
+            stolen.append(True)
+            Lease.objects.filter(job="turns").update(token=None, until=timezone.now() + timedelta(seconds=5))
+        return run(sql, params, many, context)
+
+    stolen = []
+    with connection.execute_wrapper(take_over):
+        assert phone.say("500 on Ramesh", credit(500), credit(600)) == ""
+    assert not Transfer.objects.exists()
+
+
+def test_a_message_that_keeps_killing_its_worker_is_set_aside(keypad, telegram, time_machine):
+    keypad.say("/start")
+    Lease.objects.update(until=timezone.now() + timedelta(seconds=5))
+    keypad.say("/credit Ramesh 1")
+    Update.objects.filter(done_at=None).update(attempts=50)
+    keypad.say("/credit Ramesh 2")
+    replies = keypad.after(lambda: later(time_machine))
+    assert replies.index("Nothing was recorded") < replies.index("Ramesh owes ₹2")
+
+
+@pytest.mark.parametrize(
+    ("troubles", "copies"),
+    [
+        (["lost"] * 5, 2),
+        ([Rejected(502, "Bad Gateway")] * 4, 1),
+        ([Rejected(429, "Too Many Requests", retry_after=3)], 1),
+        ([Rejected(403, "Forbidden: bot was blocked by the user")], 0),
+    ],
+)
+def test_a_reply_repeats_at_most_once_and_keeps_its_place(keypad, telegram, time_machine, troubles, copies):
+    telegram.troubles["sendMessage"] = list(troubles)
+    keypad.say("/credit Ramesh 1")
+    for _ in range(5):
+        later(time_machine)
+    telegram.troubles["sendMessage"] = [Rejected(502, "Bad Gateway")]
+    keypad.say("/credit Ramesh 2")
+    keypad.say("/credit Ramesh 3")
+    later(time_machine)
+    assert [sent.text[3] for sent in telegram.sent] == ["1"] * copies + ["2", "3"]
+    assert Transfer.objects.count() == 3

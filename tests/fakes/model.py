@@ -1,0 +1,74 @@
+"""A Chat Completions provider that says what it is told to, and refuses what real ones refuse."""
+
+import itertools
+import json
+import re
+
+from tests.fakes.server import Server
+
+PORTABLE = {"type", "description", "properties", "required", "items", "enum"}
+
+
+def call(tool, /, **arguments):
+    return {"name": tool, "arguments": json.dumps(arguments, ensure_ascii=False)}
+
+
+def last(tool, /, **arguments):
+    return call(tool, **arguments, last=True)
+
+
+class FakeModel(Server):
+    """Each scripted answer is a text, a call, a list of calls, a (status, body) pair, or a function of the request."""
+
+    def __init__(self):
+        self.script, self.requests, self.faults = [], [], []
+        self.otherwise = (500, {"error": {"message": "nothing scripted"}})
+        self.ids = itertools.count()
+        super().__init__()
+
+    def handle(self, path, headers, body):
+        request = json.loads(body)
+        self.requests.append(request)
+        if fault := "no such route" if path != "/v1/chat/completions" else fault_in(request):
+            self.faults.append(fault)
+            return 400, {"error": {"message": fault, "type": "invalid_request_error"}}
+        answer = self.script.pop(0) if self.script else self.otherwise
+        answer = answer(request) if callable(answer) else answer
+        if answer is None or isinstance(answer, tuple):
+            return answer
+        message = {"role": "assistant", "content": answer}
+        if not isinstance(answer, str):
+            calls = answer if isinstance(answer, list) else [answer]
+            made = [{"id": f"call_{next(self.ids)}", "type": "function", "function": each} for each in calls]
+            message |= {"content": None, "tool_calls": made}
+        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        return 200, {"choices": [choice], "usage": {"prompt_tokens": len(body) // 4, "completion_tokens": 20}}
+
+
+def fault_in(request):
+    if request["model"] in ("gpt-4o", "gpt-4o-mini", "gpt-4.1", "gpt-4.1-mini", "gpt-5", "gpt-5-mini"):
+        return "that model has been shut down"
+    if request["model"] == "gpt-6-luna" and request.get("reasoning_effort") != "none":
+        return "tools need reasoning_effort none"
+    if unknown := set(request) - {"model", "messages", "tools", "reasoning_effort"}:
+        return f"unsupported parameters {unknown}"
+    for tool in request["tools"]:
+        if not re.fullmatch(r"[\w-]{1,64}", tool["function"]["name"]) or not portable(tool["function"]["parameters"]):
+            return f"bad schema for {tool['function']['name']}"
+    awaited = []
+    for at, message in enumerate(request["messages"]):
+        if message["role"] == "tool":
+            if not awaited or awaited.pop(0) != message["tool_call_id"]:
+                return "a tool result answers no call"
+        elif awaited:
+            return "a tool call has no result"
+        elif message.get("tool_calls") == [] or (message["role"] == "system" and at):
+            return "a malformed message"
+        else:
+            awaited = [each["id"] for each in message.get("tool_calls", [])]
+    return "a tool call has no result" if awaited else None
+
+
+def portable(schema):
+    inner = [*schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])]
+    return set(schema) <= PORTABLE and "type" in schema and all(map(portable, inner))

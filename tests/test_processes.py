@@ -1,0 +1,212 @@
+"""The real thing: separate processes, a Celery worker and beat, and both outside services over HTTP."""
+
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import urllib.request
+import uuid
+from pathlib import Path
+
+import psycopg
+import pytest
+from pptx import Presentation
+from pypdf import PdfReader
+
+from agentbot.rehearsal import SCRIPT
+from tests.fakes.model import last
+from tests.fakes.telegram import TOKEN, Rejected
+
+MANAGE = Path(__file__).parent.parent / "manage.py"
+ON_SERVERS = bool(os.environ.get("TEST_REDIS_URL"))
+GOODS = [("sugar", "2kg"), ("Aashirvaad atta 5kg", "1"), ("Maggi", "4"), ("Amul butter", "1")]
+CALLS = [
+    last("receive", items=[{"item": "Maggi", "qty": "50 packets", "cost": 12, "mrp": 14}]),
+    last("bill", items=[{"item": item, "qty": qty} for item, qty in GOODS], pay=[{"mode": "upi"}]),
+    last("bill", bill="1", items=[{"item": "butter", "op": "drop"}, {"item": "Maggi", "qty": "6", "op": "set"}]),
+    last("bill", bill="1", then="finish"),
+    last("stock", items=["sugar"]),
+    last("khata", name="Ramesh", do="credit", amount=500),
+    last("khata", name="Ramesh", do="paid", amount=300),
+    last("report", kind="sales"),
+    last("invoice"),
+    last("report", kind="deck", period="week"),
+]
+
+
+class Machine:
+    def __init__(self, home, **settings):
+        self.home, self.running = home, []
+        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        self.env = inherited | {"KIRANA_HOME": str(home / "data"), "DATABASE_URL": ""} | settings
+
+    def connect(self, telegram=None, model=None):
+        if telegram:
+            self.env |= {"TELEGRAM_BOT_TOKEN": TOKEN, "TELEGRAM_API_URL": telegram.url}
+        if model:
+            self.env |= {"OPENAI_BASE_URL": f"{model.url}/v1"}
+
+    def run(self, *words, input="", ok=True):
+        command = [sys.executable, MANAGE, *words]
+        done = subprocess.run(
+            command, env=self.env, cwd=self.home, input=input, capture_output=True, text=True, timeout=200
+        )
+        assert (done.returncode == 0) == ok, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done.stdout if ok else done.stderr
+
+    def start(self, *words):
+        with (self.home / "log").open("a") as log:
+            pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
+            process = subprocess.Popen(
+                [sys.executable, MANAGE, *words], env=self.env, cwd=self.home, text=True, **pipes
+            )
+        self.running.append(process)
+        return process
+
+    def serve(self):
+        for command in [["poll"], ["worker"], ["beat"]] if ON_SERVERS else [["up", "--port", "0"]]:
+            self.start(*command)
+
+    def kill(self):
+        while self.running:
+            process = self.running.pop()
+            process.kill()
+            process.wait()
+            process.stdout.close()
+
+
+@pytest.fixture
+def machine(tmp_path):
+    machine = Machine(tmp_path)
+    if not ON_SERVERS:
+        yield machine
+        machine.kill()
+        return
+    name, server = f"kirana_{uuid.uuid4().hex}", os.environ["TEST_DATABASE_URL"].rpartition("/")[0]
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        machine.env |= {"DATABASE_URL": f"{server}/{name}", "REDIS_URL": os.environ["TEST_REDIS_URL"]}
+        yield machine
+        machine.kill()
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def read_until(process, pattern):
+    for line in process.stdout:
+        if match := re.search(pattern, line):
+            return match[0]
+    raise AssertionError(f"It stopped without printing {pattern}")
+
+
+def exchange(telegram, text):
+    seen = len(telegram.sent)
+    telegram.say(7, text)
+    telegram.wait_for(lambda: len(telegram.sent) > seen, 90)
+    return telegram.sent[seen]
+
+
+def join(machine, telegram):
+    machine.run("seed")
+    machine.serve()
+    exchange(telegram, re.search("^/start .*", machine.run("invite"), re.MULTILINE)[0])
+
+
+def table(machine, name):
+    machine.run("export", "out")
+    return (machine.home / "out" / name).read_text().splitlines()
+
+
+def test_the_script_takes_ten_model_calls_through_telegram_and_celery(machine, telegram, model):
+    machine.connect(telegram, model)
+    machine.env["KIRANA_LOG_LEVEL"] = "DEBUG"
+    telegram.troubles["getUpdates"] = [Rejected(409, "Conflict: terminated by other getUpdates request")]
+    join(machine, telegram)
+    assert "saved at 5%" in exchange(telegram, "/item Amul Butter 100g, gst 12, mrp 62").text
+    model.script[:] = CALLS
+    replies = [exchange(telegram, message) for message in SCRIPT]
+
+    assert (len(model.requests), telegram.rejected[1:]) == (10, [])
+    assert [request["messages"][-1]["content"] for request in model.requests] == list(SCRIPT)
+    assert "Total ₹457 · UPI\n(includes GST ₹21.78)" in replies[3].text
+    assert "Ramesh owed ₹500 and now owes ₹200" in replies[6].text
+    assert "Cash ₹0 · UPI ₹457" in replies[7].text
+    page = PdfReader(io.BytesIO(replies[8].file)).pages[0].extract_text()
+    assert all(words in page for words in ("Tax Invoice", "27ABCDE1234F1Z0", "Maggi 70g", "457.00", "10.89"))
+    charts = [
+        shape.chart
+        for slide in Presentation(io.BytesIO(replies[9].file)).slides
+        for shape in slide.shapes
+        if shape.has_chart
+    ]
+    assert any(285 in series.values for chart in charts for series in chart.plots[0].series)
+    assert table(machine, "invoices.csv")[1].split(",")[4:10] == ["435.22", "10.89", "10.89", "0.00", "0.00", "457.00"]
+    machine.run("audit")
+    assert TOKEN.partition(":")[2] not in (machine.home / "log").read_text()
+
+
+def test_a_kill_in_mid_turn_is_resumed_without_asking_the_model_again(machine, telegram, model):
+    machine.connect(telegram, model)
+    join(machine, telegram)
+    exchange(telegram, "/bill 2 maggi")
+    waiting, released = threading.Event(), threading.Event()
+    first = {"name": "khata", "arguments": json.dumps({"name": "Ramesh", "do": "credit", "amount": 500})}
+    model.script[:] = [first, lambda request: (waiting.set(), released.wait(60), None)[-1], last("bill", then="finish")]
+    telegram.say(7, "500 on Ramesh, and that bill is done")
+    assert waiting.wait(60)
+    machine.kill()
+    released.set()
+    machine.serve()
+    telegram.wait_for(lambda: "Sold" in telegram.sent[-1].text, 90)
+    assert len(model.requests) == 3
+    assert any(row.startswith("Ramesh,") and ",500.00" in row for row in table(machine, "parties.csv"))
+
+
+@pytest.mark.sqlite_only
+def test_with_a_token_and_no_shop_up_prints_a_link_that_opens_one(machine, telegram):
+    machine.connect(telegram)
+    machine.run("seed")
+    up = machine.start("up", "--port", "0")
+    link = read_until(up, r"https://t\.me/test_kirana_bot\?start=\w+")
+    assert "What is your shop called?" in exchange(telegram, f"/start {link.partition('=')[2]}").text
+    up.terminate()
+    assert up.wait(30) == 0
+
+
+@pytest.mark.sqlite_only
+def test_with_no_token_up_opens_the_demo_and_its_greetings_examples_work(machine):
+    up = machine.start("up", "--port", "0")
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+        read_until(up, r"http://\S+signin\S+")
+    ) as page:
+        assert page.status == 200
+    greeting = json.loads(machine.run("chat", "--json", input="/start"))["text"]
+    examples = [line for line in greeting.splitlines() if line.startswith("/") and "lists" not in line]
+    answers = machine.run("chat", "--json", input="\n".join([*examples, "", "/tap cash"])).splitlines()
+    assert len(answers) == len(examples) + 2 > 5
+    assert not any(mark in answer for answer in answers for mark in ("❓", "not recorded", "not in your", "no khata"))
+    assert "Sold" in answers[-1]
+
+
+@pytest.mark.sqlite_only
+def test_rehearse_passes_a_good_model_and_fails_a_bad_one(machine, model):
+    assert "needs a model" in machine.run("rehearse", ok=False)
+    machine.connect(model=model)
+    model.script[:] = CALLS
+    assert "10 model calls for 10 messages" in machine.run("rehearse")
+    model.otherwise = "All done."
+    assert "New invoices: 0, not 1" in machine.run("rehearse", ok=False)
+
+
+@pytest.mark.sqlite_only
+def test_a_bad_setting_is_named_without_a_traceback(machine, telegram):
+    assert "no shop yet" in machine.run("chat", ok=False)
+    assert "REDIS_URL" in machine.run("worker", ok=False)
+    machine.connect(telegram)
+    machine.env["TELEGRAM_BOT_TOKEN"] = "1:wrong-token"
+    assert "does not know the token" in machine.run("up", "--port", "0", ok=False)
+    machine.env["KIRANA_MODEL_TIMEOUT"] = "soon"
+    assert "KIRANA_MODEL_TIMEOUT" in machine.run("chat", ok=False)
