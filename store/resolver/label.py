@@ -86,6 +86,8 @@ def read_label(name: str) -> Label:
     typed = plain_words(typed)
     groups = in_english(typed)
     terms = set(typed)
+    if "0" in terms:  # BING0, typed with a zero
+        terms.update(word + "o" for word, following in pairwise(typed) if following == "0")
     if "un" in terms:  # "Un Ruled" must not be found by "ruled"
         terms.difference_update(following for word, following in pairwise(typed) if word == "un")
     if len(groups) > 1 and len(groups[-1]) == 1 and typed[-1].isdecimal() and len(typed[-1]) < 5:

@@ -17,6 +17,7 @@ Shelf = Mapping[str, set[int]]  # each term, and the places in the catalogue of 
 
 SMALL, BIG = "small", "big"
 MAX_WORDS = 14
+_MAX_INITIALS = 4
 _MAX_READINGS = 16
 _EMPTY: set[int] = set()
 
@@ -79,8 +80,8 @@ class Query:
                 yield 1, {(word,): EXACT}  # an item code
         for end in range(at + 2, min(at + MAX_SPAN, len(words)) + 1):
             yield end, self._together(at, end)
-            if at:
-                yield end, self._lexicon.initials(words[at:end])
+        for end in range(at + 2, min(at + _MAX_INITIALS, len(words)) + 1) if at else ():
+            yield end, self._lexicon.initials(words[at:end])
 
     def _together(self, at: int, end: int) -> Senses:
         words = self._words[at:end]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from store.resolver.label import LOOSE, Label
 from store.resolver.query import BIG, SMALL, Reading
-from store.resolver.spelling import TYPO
+from store.resolver.spelling import GUESS, TYPO
 from store.resolver.vocabulary import FORMS, GOODS, KNOWN, MAKER_WORDS, PRODUCE, QUALITIES
 
 _BULKS = frozenset((SMALL, BIG, "medium"))
@@ -30,7 +30,7 @@ def fit(label: Label, reading: Reading) -> Fit:
     terms, kind = reading.terms, label.kind
     whole = terms.issuperset(label.words)
     if reading.kind_added:  # "swiss roll cake" is Swiss Roll, but "lux shampoo" is not Lux Soap
-        return Fit.PART if whole and not kind.words else Fit.FLAVOUR
+        return Fit.PART if not kind.words and label.words[-1] in terms - QUALITIES - MAKER_WORDS else Fit.FLAVOUR
     if whole:
         return Fit.WHOLE if terms.issuperset(label.measures) else Fit.PART
     if kind.hints and all(term in kind.hints or not term[0].isalpha() for term in terms):
@@ -56,6 +56,7 @@ def shortlist(candidates: list[Candidate]) -> tuple[list[Candidate], bool]:
     if not fitting:
         return _ranked([one for one in candidates if one.fit == Fit.UNSURE]), False
     fitting = [one for one in fitting if one.reading.sure] or fitting
+    fitting = [one for one in fitting if GUESS not in one.reading.stretches] or fitting
     fewest = min(len(one.reading.skipped) for one in fitting)
     fitting = _ranked(_by_bulk([one for one in fitting if len(one.reading.skipped) == fewest]))
     return _said_in_full(fitting) or fitting, _sure(fitting[0])
@@ -70,9 +71,10 @@ def _said_in_full(ranked: list[Candidate]) -> list[Candidate]:
     best = ranked[0]
     if best.fit != Fit.WHOLE or best.reading.stretch > min(one.reading.stretch for one in ranked):
         return []
-    if best.loose:
-        return [one for one in ranked if one.fit == Fit.WHOLE]
-    return [one for one in ranked if one.reading.terms.union([LOOSE]).issuperset(one.label.words)]
+    said = [one for one in ranked if one.reading.terms.union([LOOSE]).issuperset(one.label.words)]
+    # "All Out Spray" accounts for more of "all out spray" than "All Out" does.
+    stated = [one for one in said if not one.reading.terms.intersection(one.label.kind.hints)] or said
+    return [one for one in stated if one.fit == Fit.WHOLE or not best.loose] or [best]
 
 
 def _by_bulk(candidates: list[Candidate]) -> list[Candidate]:

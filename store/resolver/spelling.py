@@ -35,6 +35,12 @@ def hear(word: str) -> Heard:
     return Heard(word, sound(word), english_sound(word))
 
 
+def almost(word: str, other: str) -> bool:
+    """Whether a long word is within two slips of another, in spelling or in sound."""
+    pairs = ((word, other), *((hear(word).sound, key) for key in hear(other)[1:]))
+    return len(word) >= 7 and len(other) >= 8 and any(OSA.distance(*pair) <= 2 and len(pair[0]) >= 6 for pair in pairs)
+
+
 def keep_least(found: dict[Key, int], more: Iterable[tuple[Key, int]]) -> None:
     for key, stretch in more:
         found[key] = min(stretch, found.get(key, stretch))
@@ -117,12 +123,12 @@ def _in_latin(one: Heard, other: Heard) -> int | None:
     longest = max(len(one.word), len(other.word))
     if one.english in (other.sound, other.english) or one.sound == other.english:
         return TYPO if longest >= 5 else GUESS
-    if longest < 6:
-        return None
+    if unvoiced(one.sound) == unvoiced(other.sound) and one.sound[0] == other.sound[0]:
+        return TYPO if longest >= 6 else GUESS  # Tamil in Latin letters: palkova, palgova
     apart = min(OSA.distance(one.sound, other.sound), OSA.distance(one.sound, other.english))
     if apart == 1 and len(one.sound) >= 6 and one.sound[0] == other.sound[0]:
         return TYPO
-    return GUESS if apart <= len(one.sound) // 4 else None
+    return GUESS if longest >= 6 and apart <= len(one.sound) // 3 else None
 
 
 def _across_scripts(latin: str, indian: str) -> int | None:
@@ -155,7 +161,7 @@ def _by_slip(heard: Heard, other: str) -> int | None:
         return None
     if longest >= 6 and OSA.distance(heard.sound, other_heard.sound) == 1:
         return TYPO if len(heard.sound) >= 6 else GUESS
-    if apart == 2 and longest >= 7:
+    if apart == 2 and (longest >= 7 or (longest >= 5 and sorted(word) == sorted(other))):
         return TYPO if min(len(word), len(other)) >= 9 else GUESS
     return None
 

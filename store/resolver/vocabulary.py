@@ -1,5 +1,6 @@
 """What goods and brands are called, read from the files in data/."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -63,6 +64,16 @@ BRAND_HINTS = _implied(_brands["kinds"], 2)
 MAKERS = _implied(_brands["makers"])
 MAKER_WORDS = frozenset(word for maker in _brands["makers"] for word in _split(maker))
 HINTS, ALSO = ({kind: _split(" ".join(words)) for kind, words in _words[name].items()} for name in ("hints", "also"))
+BRANDS = MAKER_WORDS | {"".join(brand) for brand in (*KINDS, *MAKERS)}
+
+_LETTERS = {name: letter for letter, names in _words["letters"].items() for name in names}
+_LETTER = re.compile("|".join(sorted(_LETTERS, key=len, reverse=True)))
+
+
+def spelt_out(word: str) -> str:
+    """Initials written by the names of their letters, as Latin: ओआरएस is ors. Any other word comes back as it is."""
+    names = _LETTER.findall(word)
+    return "".join(map(_LETTERS.__getitem__, names)) if "".join(names) == word else word
 
 
 def _meanings() -> dict[str, Words]:
