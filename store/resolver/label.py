@@ -67,6 +67,11 @@ def lead_term(figure: str, following: str) -> str:
     return f"{figure}>{following}"
 
 
+def is_model(word: str, following: str) -> bool:
+    """A4 or V7, whose letter and figure mean nothing apart."""
+    return len(word) == 1 and word.isalpha() and word != "x" and following.isdigit()
+
+
 def figure_paise(figure: str) -> int:
     return int(figure_value(figure) * 100) if len(figure) <= MAX_DIGITS else 0
 
@@ -103,9 +108,10 @@ def read_label(name: str) -> Label:
         terms.update(others)
     if not "".join(words).isalpha():
         terms.update(lead_term(word, following) for word, following in pairwise(words) if is_figure(word))
+        terms.update(word + following for word, following in pairwise(words) if is_model(word, following))
     kind, makers = _kind(tuple(filter(None, map(_telling, groups))))
     hints = tuple(hint for hint in kind.hints if hint not in words)
-    terms.update(words, measures, makers, hints, kind.words)
+    terms.update(words, measures, makers, hints, filter(str.isalpha, kind.words))
     kind = kind if hints == kind.hints else kind._replace(hints=hints)
     return Label(squash(parts, name), words, measures, tuple(terms), kind, sizes[0] if sizes else None)
 

@@ -20,6 +20,7 @@ from store.spoken.text import is_figure
 Senses = dict[Words, int]  # the terms meant, and how far a stretch that is
 
 _INDIAN_PLURAL = re.compile("(?<=...)(?:्?[सज]|ஸ்)$")  # names are indexed in the singular
+_ENDING = re.compile("(?<=...)(?:ing|ish|ed|er|e|y)$")
 
 
 class Lexicon:
@@ -32,7 +33,7 @@ class Lexicon:
         found = self._as_typed(word)
         if word in KNOWN:
             found = self._misspelt_in_names(word) | found
-            if word.isascii() and word not in self._terms and len(word) >= 7:
+            if word.isascii() and len(word) >= 7:
                 keep_least(found, self._abbreviated(word))
         elif found:
             near = self._near(word, slips=False)
@@ -129,10 +130,14 @@ class Lexicon:
                         yield head + tail, max(ALIKE, stretch + more)
 
     def _completed(self, word: str) -> Iterator[tuple[Words, int]]:
-        """`choc` for chocolate."""
+        """`choc` for chocolate, or another ending on the same stem: `scribble` for Scribbling."""
+        stem = _ENDING.sub("", word)
         for speller in (self._speller, LATIN_SPELLER) if len(word) >= 3 else ():
-            for other in filter(self._terms.__contains__, speller.starting(word)):
-                yield (other,), TYPO if len(word) >= 5 and len(other) - len(word) < 3 else GUESS
+            for other in filter(self._terms.__contains__, speller.starting(stem)):
+                if other.startswith(word):
+                    yield (other,), TYPO if len(word) >= 5 and len(other) - len(word) < 3 else GUESS
+                elif len(other) - len(stem) <= 3:
+                    yield (other,), GUESS
 
     def _abbreviated(self, word: str) -> Iterator[tuple[Words, int]]:
         """`strawberry` where the name has only STR."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from store.resolver.label import figure_paise, figure_term, lead_term, plain_words, price_term
+from store.resolver.label import figure_paise, figure_term, is_model, lead_term, plain_words, price_term
 from store.resolver.lexicon import Lexicon, Senses
 from store.resolver.phrase import Size, take_apart
 from store.resolver.spelling import DOUBT, EXACT, GUESS, TYPO
-from store.resolver.vocabulary import GOODS, MADE, MAX_SPAN, MEANINGS, PACKAGING
+from store.resolver.vocabulary import FORMS, GOODS, MADE, MAX_SPAN, MEANINGS, PACKAGING
 from store.spoken.numbers import token_at
 from store.spoken.text import is_figure
 from store.spoken.words import NUMBERS, UNITS
@@ -56,20 +56,29 @@ class Query:
             so_far = _best(reached[at])
             for end, senses in self._steps(at) if so_far else ():
                 reached[end] += self._extend(so_far, senses)
-            meaning = MEANINGS.get(words[at], (words[at],))[-1]
-            if meaning in PACKAGING or meaning in (SMALL, BIG):
-                reached[at + 1] += (one._replace(skipped=one.skipped | {meaning}) for one in so_far)
-            elif meaning in MADE and at:
-                added = (one for one in so_far if not one.kind_added and not one.terms & GOODS)
-                reached[at + 1] += (one._replace(skipped=one.skipped | {meaning}, kind_added=True) for one in added)
+            reached[at + 1] += self._skip(at, so_far)
         readings = [reading for reading in reached[-1] if reading.places]
         for senses in (*map(_size_senses, self.sizes), *map(_price_senses, self.prices)):
             readings = list(self._extend(readings, senses))
         return _best(readings)
 
+    def _skip(self, at: int, readings: list[Reading]) -> Iterator[Reading]:
+        """Pass over a word that a name need not hold: its packaging, its bulk or, as a guess, what it is."""
+        meaning = MEANINGS.get(self._words[at], (self._words[at],))[-1]
+        for one in readings:
+            skipped = one.skipped | {meaning}
+            if meaning in PACKAGING or meaning in (SMALL, BIG):
+                yield one._replace(skipped=skipped)
+            elif (meaning in MADE or meaning in FORMS) and one.terms and not one.kind_added and not one.terms & GOODS:
+                yield one._replace(skipped=skipped, kind_added=True, stretches=(*one.stretches, GUESS))
+
     def _steps(self, at: int) -> Iterator[tuple[int, Senses]]:
         """Where each way of reading on from this word ends, and what it means."""
         words, word = self._words, self._words[at]
+        following = token_at(words, at + 1)
+        if is_model(word, following) and word + following in self._shelf:
+            yield at + 2, {(word + following, word, following): EXACT}
+            return
         yield at + 1, self.senses[at]
         if is_figure(word) or word in NUMBERS:
             if at:

@@ -14,8 +14,9 @@ _BULKS = frozenset((SMALL, BIG, "medium"))
 class Fit(IntEnum):
     WHOLE = 0  # all of the name was said
     PART = 1
-    UNSURE = 2  # "amul milk" for Amul Milk Chocolate
-    FLAVOUR = 3  # "tomato" for Tomato Ketchup
+    ASIDE = 2  # "dhara mustard" for Dhara Mustard Oil, unless Dhara's mustard seed is stocked too
+    UNSURE = 3  # "amul milk" for Amul Milk Chocolate
+    FLAVOUR = 4  # "tomato" for Tomato Ketchup
 
 
 class Candidate(NamedTuple):
@@ -29,8 +30,8 @@ class Candidate(NamedTuple):
 def fit(label: Label, reading: Reading) -> Fit:
     terms, kind = reading.terms, label.kind
     whole = terms.issuperset(label.words)
-    if reading.kind_added:  # "swiss roll cake" is Swiss Roll, but "lux shampoo" is not Lux Soap
-        return Fit.PART if not kind.words and label.words[-1] in terms - QUALITIES - MAKER_WORDS else Fit.FLAVOUR
+    if reading.kind_added:
+        return _fit_with_kind_added(label, terms)
     if whole:
         return Fit.WHOLE if terms.issuperset(label.measures) else Fit.PART
     if kind.hints and all(term in kind.hints or not term[0].isalpha() for term in terms):
@@ -47,12 +48,21 @@ def fit(label: Label, reading: Reading) -> Fit:
         return Fit.UNSURE if len(terms.intersection(label.words)) > 1 else Fit.FLAVOUR
     # "magic masala", "treat orange" and "dhara mustard" are how those are asked for; "amul milk" is another product.
     telling = names - MAKER_WORDS if kind.brand else len(names) > 1 or "oil" in kind.words
-    return Fit.PART if telling or goods <= PRODUCE or goods.issubset(kind.hints) else Fit.UNSURE
+    return Fit.ASIDE if telling or goods <= PRODUCE or goods.issubset(kind.hints) else Fit.UNSURE
+
+
+def _fit_with_kind_added(label: Label, terms: frozenset[str]) -> Fit:
+    """`swiss roll cake` is Swiss Roll, whose name does not say what it is. `lux shampoo` is not Lux Soap."""
+    said = terms.intersection(label.words) - QUALITIES - MAKER_WORDS
+    if label.kind.words or not said or not FORMS.isdisjoint(label.words):
+        return Fit.FLAVOUR
+    return Fit.ASIDE if len(said) > 1 or label.words[-1] in said else Fit.UNSURE
 
 
 def shortlist(candidates: list[Candidate]) -> tuple[list[Candidate], bool]:
     """The candidates worth offering, best first, and whether one alone may be taken without asking."""
-    fitting = [one for one in candidates if one.fit <= Fit.PART]
+    fitting = [one for one in candidates if one.fit <= Fit.PART and one.reading.sure]
+    fitting = fitting or [one for one in candidates if one.fit <= Fit.ASIDE]
     if not fitting:
         return _ranked([one for one in candidates if one.fit == Fit.UNSURE]), False
     fitting = [one for one in fitting if one.reading.sure] or fitting
