@@ -95,6 +95,10 @@ class BookAdmin(ModelAdmin):
         shop = [field(_("Shop"), self.shop_path)] if viewer(request).is_superuser else []
         return [*self.visible(request, self.columns), *shop]
 
+    def get_ordering(self, request: HttpRequest) -> Any:
+        # The books are indexed by shop and day, so this spares sorting a shop's whole history for one page.
+        return (f"-{self.day_path}", "-pk") if self.day_path.endswith("day") else self.ordering
+
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         days = [(self.day_path, DaysFilter)] if self.day_path else []
         return [*days, *self.choice_filters, *([self.shop_path] if viewer(request).is_superuser else [])]
@@ -164,7 +168,7 @@ class BookAdmin(ModelAdmin):
         return {"voucher": voucher.pk} if "voucher" in self.linked_by else None
 
     def as_table(self, request: HttpRequest, title: Text = "", **lookup: int) -> Table:
-        rows = list(self.get_queryset(request).filter(**lookup)[: LATEST + 1])
+        rows = list(self.get_queryset(request).filter(**lookup).order_by("-pk")[: LATEST + 1])
         first, *rest = (column for column in self.columns if not ("voucher" in lookup and column in OF_VOUCHER))
         opens = Column(first.short_description, lambda row: link_to(row, first(row)))
         more_url = self.list_url(**lookup) if len(rows) > LATEST else ""
