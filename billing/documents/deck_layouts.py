@@ -109,7 +109,7 @@ def _placeholder(
 ) -> str:
     left, top, width, height = map(Inches, box)
     inset = Inches(0.22) if panel else 0
-    fill = '<a:solidFill><a:schemeClr val="bg2"/></a:solidFill>' if panel else ""
+    fill = '<a:solidFill><a:schemeClr val="bg2"/></a:solidFill>' if panel else "<a:noFill/>"
     text = f"<a:r><a:t>{name}</a:t></a:r>"
     if kind == "sldNum":
         text = '<a:fld id="{5C1B7A52-3E0D-4B7F-9A41-6D2F8E90C311}" type="slidenum"><a:t>‹#›</a:t></a:fld>'

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import quote, urlencode
 
 import segno
 from django.template.loader import render_to_string
@@ -17,8 +16,8 @@ from billing.selectors.invoices import payments_of
 from khata.models import Mode
 from store import gst
 from store.models import Shop
-from store.money import to_rupees
 from store.services.movements import worth
+from store.upi import upi_link
 
 
 @dataclass(frozen=True)
@@ -79,11 +78,6 @@ def in_words(paise: int) -> str:
     if part:
         return _("{rupees} Rupees and {paise} Paise Only").format(rupees=_spelt(whole), paise=_spelt(part))
     return _("One Rupee Only") if whole == 1 else _("{rupees} Rupees Only").format(rupees=_spelt(whole))
-
-
-def upi_link(upi_id: str, payee: str, paise: int, note: str) -> str:
-    fields = {"pa": upi_id, "pn": payee, "am": f"{to_rupees(paise):.2f}", "cu": "INR", "tn": note}
-    return "upi://pay?" + urlencode(fields, quote_via=quote, safe="@")
 
 
 def _spelt(number: int) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from billing.reports.periods import Period
@@ -98,8 +98,8 @@ def expiring(shop: Shop, today: date, within_days: int) -> list[Expiring]:
 def dead_stock(shop: Shop, period: Period) -> list[Idle]:
     """In stock, and unsold since the period began. Goods that first came later have had no fair chance."""
     sold = standing_lines(shop).filter(day__gte=period.first, sign=1).values("product")
-    stocked_by_then = Batch.objects.filter(product__shop=shop, movements__voucher__day__lte=period.first)
-    idle = shop.products.filter(stock_milli__gt=0, pk__in=stocked_by_then.values("product")).exclude(pk__in=sold)
+    stocked_by_then = Movement.objects.filter(product=OuterRef("pk"), voucher__day__lte=period.first)
+    idle = shop.products.exclude(pk__in=sold).filter(Exists(stocked_by_then), stock_milli__gt=0)
     left = Q(batches__quantity_milli__gt=0)
     costed = idle.annotate(
         cost=Sum("batches__cost_paise", filter=left),

@@ -203,3 +203,10 @@ def test_the_renderers_load_without_django_or_weasyprint():
 )
 def test_amounts_are_spelt_in_lakhs(paise, words):
     assert in_words(paise) == words
+
+
+def test_without_pango_the_refusal_says_what_to_install(tmp_path):
+    (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library libpango-1.0-0')")
+    script = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import billing.documents.pdf as pdf; pdf.warm_up()"
+    failure = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr.splitlines()[-1]
+    assert failure.startswith("store.errors.Refused") and "apt-get install libpango" in failure
