@@ -101,3 +101,8 @@ def first_few(rows: Sequence[Any], limit: int = 20) -> Arguments:
 
 def undo_button(voucher: Voucher) -> Button:
     return Button(_("Undo"), "undo", {"entry": voucher.reference})
+
+
+def link_button(label: str, url: str) -> Button:
+    """Telegram opens the link; the terminal prints it."""
+    return Button(label, "show_link", {"url": url})

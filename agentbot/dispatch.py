@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from agentbot.cards import RECORDED, Arguments, Ask, Card, Option
 from agentbot.toolbox import TOOLS, Context
 from billing.errors import InsufficientStock
-from store.errors import NeedsApproval, Refused, Unclear
+from store.errors import Incomplete, NeedsApproval, Refused, Unclear
 
 
 class Malformed(Exception):
@@ -34,7 +34,7 @@ def invoke(ctx: Context, name: str, arguments: Arguments) -> list[Card]:
             if ctx.update.forwarded and any(card.changed for card in cards):
                 raise _preview(cards)
             return cards
-    except (NeedsApproval, Unclear) as doubt:
+    except (NeedsApproval, Unclear, Incomplete) as doubt:
         return [Card(asks=[ask_about(ctx, doubt, name, ctx.arguments)])]
 
 
@@ -76,7 +76,7 @@ def _swap(value: Any, said: str, reference: str, key: str = "") -> Any:
 
 
 # Arguments that name a product, a person or a bill. A note or an alias may hold the same words, and keeps them.
-NAMING_KEYS = frozenset({"item", "items", "name", "customer", "supplier", "product", "bill", "entry", "into"})
+NAMING_KEYS = frozenset({"item", "items", "name", "customer", "supplier", "product", "bill", "entry", "into", "source"})
 
 
 def _preview(cards: list[Card]) -> NeedsApproval:

@@ -53,8 +53,8 @@ def holding(chat_id: int, job: Lease.Job) -> Iterator[Held | None]:
         held.row.update(token=None, until=None)
 
 
-def busy_chats(job: Lease.Job) -> QuerySet[Lease, dict[str, int]]:
-    return Lease.objects.filter(job=job, until__gte=timezone.now()).values("chat_id")
+def busy_chats(job: Lease.Job) -> QuerySet[Lease, int]:
+    return Lease.objects.filter(job=job, until__gte=timezone.now()).values_list("chat_id", flat=True)
 
 
 def _keep_alive(held: Held, over: threading.Event) -> None:

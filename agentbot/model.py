@@ -85,7 +85,7 @@ def _read(body: Any) -> Answer:
     try:
         choice = body["choices"][0]
         given, usage = choice["message"], body.get("usage") or {}
-        message = {"role": "assistant", "content": printable(given.get("content") or "")}
+        message: Arguments = {"role": "assistant", "content": printable(given.get("content") or "")}
         if requests := given.get("tool_calls"):
             message["tool_calls"] = [_read_call(request) for request in requests]
             if len({call["id"] for call in message["tool_calls"]}) < len(requests):

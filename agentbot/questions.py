@@ -46,7 +46,7 @@ def pose(member: Member, update: Update, card: Card) -> list[Card]:
             request = "❓ " + escape(_("{name} asks: {what}").format(name=member.name, what=ask.for_owner))
             for_owners += [Card(request, choices, to=owner.pk) for owner in owners(member)]
         else:
-            lines.append(("❓ " if ask.options else "⚠️ ") + escape(ask.text))
+            lines.append(("❓ " if ask.options or ask.text.endswith("?") else "⚠️ ") + escape(ask.text))
             buttons += choices
     if lines:
         card.html = "\n\n".join(filter(None, [card.html, "\n".join(lines)]))

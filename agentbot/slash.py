@@ -17,6 +17,7 @@ ToolCall = tuple[str, Arguments]
 
 _AMOUNT = r"(?:₹|rs\.?)?\s*-?[\d.,]*\d(?:/-)?"
 _MODE = r"cash|upi|card"
+_DELIVERY_TERMS = "cost|mrp|price|total|free|each"
 _SHOP_DETAILS = {"name": "shop_name", "upi": "upi_id", "gst": "gstin"}
 
 
@@ -71,26 +72,28 @@ def _done(shop: Shop, text: str) -> ToolCall:
 
 
 def _receive(shop: Shop, text: str) -> ToolCall:
-    """One product a line."""
-    items = []
+    """One product a line, and at the end perhaps `, from Agarwal`."""
+    text, *supplier = re.split(r"[,\n]\s*from\s+", text, maxsplit=1, flags=re.IGNORECASE)
+    items: list[Arguments] = []
     for line in filter(str.strip, re.split(r"[;\n]", text)):
         # "BAULI CHOCO MRP 25" is a name, so what comes before the first comma is tried as it stands.
         first, comma, rest = line.partition(",")
         named = _order(shop, first)
         if len(named) == 1 and _is_named_exactly(shop, named[0].item):
-            goods, terms = _terms(comma + rest, "cost|mrp|price|total")
+            goods, terms = _terms(comma + rest, _DELIVERY_TERMS)
             goods = f"{first}, {goods}" if goods else first
         else:
-            goods, terms = _terms(line, "cost|mrp|price|total")
+            goods, terms = _terms(line, _DELIVERY_TERMS)
         order = _order(shop, goods)
         if len(order) != 1 or not order[0].quantity or order[0].amount_paise is not None:
             items = []
             break
         cost = {} if order[0].rate_paise is None else {"cost": rupees(order[0].rate_paise)}
+        terms = {{"total": "amount", "each": "carton"}.get(name, name): value for name, value in terms.items()}
         items.append({"item": order[0].item, "qty": order[0].quantity, **cost, **terms})
     if not items:
         raise Refused(_("Write one product a line, like this: /receive 50 maggi, cost 12, mrp 14"))
-    return "receive", {"items": items}
+    return "receive", {"items": items, "supplier": "".join(supplier)}
 
 
 def _is_named_exactly(shop: Shop, name: str) -> bool:
@@ -103,13 +106,17 @@ def _product(text: str, *, new: bool) -> ToolCall:
     if not name or left.lower() not in ("", "kg", "litre") or not (new or terms):
         example = "/item Amul Butter 100g, mrp 62, gst 5" if new else "/change sugar, price 46"
         raise Refused(_("Write it like this: {example}").format(example=example))
-    return "product", {"name": name, "new": new, **terms, **({"unit": left} if left else {})}
+    return "product", {"name": name, "new": new, **terms, **({"loose": left} if left else {})}
 
 
-def _khata_entry(do: str, text: str) -> ToolCall:
-    mode = rf"(?: (?P<mode>{_MODE})(?: (?P<ref>\S+))?)?" if do == "paid" else ""
+def _goods(shop: Shop, text: str) -> list[Arguments]:
+    return [{"item": line.item, "qty": line.quantity} for line in _order(shop, text)]
+
+
+def _khata_entry(command: str, do: str, text: str) -> ToolCall:
+    mode = rf"(?: (?P<mode>{_MODE})(?: (?P<ref>\S+))?)?" if do != "credit" else ""
     pattern = rf"(?P<name>.+?),? (?P<amount>{_AMOUNT}){mode}(?:, (?P<note>.+))?"
-    return "khata", {"do": do} | _match(pattern, text, f"/{do} Ramesh 500")
+    return "khata", {"do": do} | _match(pattern, text, f"/{command} Ramesh 500")
 
 
 def _shop(shop: Shop, text: str) -> ToolCall:
@@ -127,18 +134,22 @@ READERS: dict[str, Callable[[Shop, str], ToolCall]] = {
     "bill": _bill,
     "drop": lambda shop, text: ("bill", {"bill": "open", "items": _items(shop, text, "drop")}),
     "done": _done,
-    "return": lambda shop, text: (
-        "take_back",
-        {"items": [{"item": line.item, "qty": line.quantity} for line in _order(shop, text)]},
-    ),
+    "return": lambda shop, text: ("take_back", {"items": _goods(shop, text)}),
     "pdf": lambda shop, text: ("invoice", {"number": text}),
     "stock": lambda shop, text: ("stock", {"items": [text]} if text else {}),
     "receive": _receive,
     "item": lambda shop, text: _product(text, new=True),
     "change": lambda shop, text: _product(text, new=False),
     "khata": lambda shop, text: ("khata", {"name": text}),
-    "credit": lambda shop, text: _khata_entry("credit", text),
-    "paid": lambda shop, text: _khata_entry("paid", text),
+    "credit": lambda shop, text: _khata_entry("credit", "credit", text),
+    "paid": lambda shop, text: _khata_entry("paid", "got", text),
+    "gave": lambda shop, text: _khata_entry("gave", "gave", text),
+    "remind": lambda shop, text: ("khata", {"do": "remind", "name": text}),
+    "open": lambda shop, text: ("expense", {"kind": "opening"} | _match(rf"(?P<amount>{_AMOUNT})", text, "/open 2000")),
+    "count": lambda shop, text: ("count", {"items": _goods(shop, text)}),
+    "damaged": lambda shop, text: ("write_off", {"items": _goods(shop, text), "why": "damaged"}),
+    "order": lambda shop, text: ("stock", {"show": "order"}),
+    "members": lambda shop, text: ("members", {}),
     "expense": lambda shop, text: (
         "expense",
         _match(rf"(?P<amount>{_AMOUNT})(?: (?P<what>.+))?", text, "/expense 180 tea"),

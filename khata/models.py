@@ -19,6 +19,12 @@ class Party(models.Model):
         CUSTOMER = "customer", _("Customer")
         SUPPLIER = "supplier", _("Supplier")
 
+    class Language(models.TextChoices):
+        ENGLISH = "english"
+        HINDI = "hindi"
+        HINGLISH = "hinglish"
+        TAMIL = "tamil"
+
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="parties")
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.CUSTOMER)
     name = models.CharField(max_length=100)
@@ -29,6 +35,8 @@ class Party(models.Model):
     address = models.CharField(max_length=250, blank=True)
     state = models.CharField(max_length=2, blank=True)
     credit_limit_paise = models.PositiveBigIntegerField(null=True)
+    promised_on = models.DateField(null=True)  # when they said they would pay; a payment clears it
+    language = models.CharField(max_length=8, choices=Language, default=Language.ENGLISH)  # of their reminders
     # A merged duplicate keeps its account and entries; they are read as part of this one's khata.
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="duplicates")
 
@@ -42,6 +50,10 @@ class Party(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_supplier(self) -> bool:
+        return self.kind == self.Kind.SUPPLIER
 
     @property
     def reference(self) -> str:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from uuid import UUID
 
 from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from khata.models import Account, Party, Transfer
+from khata.models import Account, Mode, Party, Transfer
 from store.errors import Candidate, NotFound, Unclear
 from store.models import Shop, Voucher
 from store.resolver import People, Person, Resolution
@@ -22,6 +23,7 @@ class KhataLine:
     voucher: Voucher
     change_paise: int
     balance_paise: int
+    mode: Mode  # khata, unless money changed hands
 
 
 def parties(shop: Shop, kind: str | None = None) -> QuerySet[Party]:
@@ -55,9 +57,13 @@ def the_party(shop: Shop, said: str, kind: str | None = None) -> Party:
     raise Unclear(question.format(said=said), said=said, candidates=candidates)
 
 
+def of_party(party: Party, field: str = "party") -> Q:
+    """Rows of this person, or of a duplicate that was merged into them."""
+    return Q(**{field: party}) | Q(**{f"{field}__in": party.duplicates.all()})
+
+
 def accounts_of(party: Party) -> list[int]:
-    both = Account.objects.filter(Q(party=party) | Q(party__in=party.duplicates.all()))
-    return list(both.values_list("pk", flat=True))
+    return list(Account.objects.filter(of_party(party)).values_list("pk", flat=True))
 
 
 def total(transfers: QuerySet[Transfer]) -> int:
@@ -90,12 +96,16 @@ def account_balance(shop: Shop, kind: str) -> int:
     return net(Transfer.objects.all(), list(shop.accounts.filter(kind=kind).values_list("pk", flat=True)))
 
 
-def cash_at_opening(shop: Shop) -> int:
-    """What the present shift began with: the cash carried forward, as corrected by the morning's count."""
-    floats = Q(voucher__kind=Voucher.Kind.FLOAT) | Q(voucher__reverses__kind=Voucher.Kind.FLOAT)
-    since = Transfer.objects.filter(voucher__shop=shop, voucher__shift=shop.shift).exclude(floats)
+def opening_counts(day: date) -> Q:
+    """Transfers that correct that day's opening cash, or undo such a correction."""
+    return Q(voucher__day=day) & (Q(voucher__kind=Voucher.Kind.FLOAT) | Q(voucher__reverses__kind=Voucher.Kind.FLOAT))
+
+
+def cash_at_opening(shop: Shop, day: date) -> int:
+    """What the present shift began that day with: the cash carried forward, as corrected by the morning's count."""
+    since = Transfer.objects.filter(voucher__shop=shop, voucher__shift=shop.shift, voucher__day__gte=day)
     drawer = list(shop.accounts.filter(kind=Account.Kind.CASH).values_list("pk", flat=True))
-    return net(Transfer.objects.all(), drawer) - net(since, drawer)
+    return net(Transfer.objects.all(), drawer) - net(since.exclude(opening_counts(day)), drawer)
 
 
 def balances(shop: Shop) -> Counter[int]:
@@ -108,13 +118,13 @@ def balances(shop: Shop) -> Counter[int]:
     return owed
 
 
-def statement(party: Party, *, latest: int | None = None) -> list[KhataLine]:
+def statement(party: Party, *, latest: int | None = None, since: date = date.min) -> list[KhataLine]:
     """Entries with a running balance, oldest first."""
     accounts = accounts_of(party)
-    transfers = Transfer.objects.filter(Q(source__in=accounts) | Q(target__in=accounts))
+    transfers = Transfer.objects.filter(Q(source__in=accounts) | Q(target__in=accounts), voucher__day__gte=since)
     running, lines = balance(party), []
-    for transfer in transfers.select_related("voucher").order_by("-pk")[:latest]:
+    for transfer in transfers.select_related("voucher", "source", "target").order_by("-pk")[:latest]:
         change = transfer.amount_paise if transfer.target_id in accounts else -transfer.amount_paise
-        lines.append(KhataLine(transfer.voucher, change, running))
+        lines.append(KhataLine(transfer.voucher, change, running, transfer.mode))
         running -= change
     return lines[::-1]

@@ -8,6 +8,10 @@ class Refused(Exception):
     """A rule forbids it, or the input is wrong. Nothing was written."""
 
 
+class Incomplete(Refused):
+    """Something is missing that only the person can say. The message asks for it."""
+
+
 class Candidate(NamedTuple):
     label: str
     reference: str

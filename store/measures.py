@@ -4,16 +4,13 @@ from django.utils.translation import gettext as _
 
 from store import units
 from store.checks import check_quantity
-from store.errors import Refused
+from store.errors import Incomplete, Refused
 from store.models import Product
 from store.resolver import pack_size
 from store.spoken import Quantity, parse_quantity
 
-
-class CartonSizeUnknown(Refused):
-    def __init__(self, product: Product) -> None:
-        question = _("How much does one carton or sack of {name} hold? I will remember it.")
-        super().__init__(question.format(name=product.name))
+CARTON = "carton"
+SACK_MILLI = 5 * units.ONE
 
 
 def read_quantity(text: str) -> Quantity:
@@ -41,8 +38,11 @@ def measure(text: str, *, name: str, unit: str, zero: bool = False) -> int:
 
 def measure_of(product: Product, text: str, *, zero: bool = False) -> int:
     spoken = read_quantity(text)
-    if spoken.unit != "carton":
+    if spoken.unit != CARTON:
         return measure(text, name=product.name, unit=product.unit, zero=zero)
-    if not product.carton_milli:
-        raise CartonSizeUnknown(product)
-    return check_quantity(spoken.milli * product.carton_milli // units.ONE, product.unit, product.name, zero=zero)
+    size = pack_size(product.name)
+    # A product that is itself a sack needs no size: "2 bori" of it is two.
+    each = product.carton_milli or (units.ONE if size and size[0] >= SACK_MILLI and not product.is_loose else None)
+    if not each:
+        raise Incomplete(_("How much does one carton or sack of {name} hold?").format(name=product.name))
+    return check_quantity(spoken.milli * each // units.ONE, product.unit, product.name, zero=zero)

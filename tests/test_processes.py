@@ -30,7 +30,7 @@ CALLS = [
     last("bill", bill="1", then="finish"),
     last("stock", items=["sugar"]),
     last("khata", name="Ramesh", do="credit", amount=500),
-    last("khata", name="Ramesh", do="paid", amount=300),
+    last("khata", name="Ramesh", do="got", amount=300),
     last("report", kind="sales"),
     last("invoice"),
     last("report", kind="deck", period="week"),

@@ -91,7 +91,10 @@ def _keyboard(reply: Reply) -> InlineKeyboardMarkup | None:
     rows: list[list[InlineKeyboardButton]] = []
     group = None
     for position, button in enumerate(reply.buttons):
-        key = InlineKeyboardButton(button["label"], callback_data=button_data(reply, position))
+        url = button["arguments"].get("url")
+        key = InlineKeyboardButton(
+            button["label"], url=url, callback_data=None if url else button_data(reply, position)
+        )
         row = [*rows[-1], key] if rows and group == button["arguments"].get("question") else []
         if row and max(len(each.text) for each in row) * len(row) <= ROW_WIDTH and len(row) <= 4:
             rows[-1] = row

@@ -1,25 +1,21 @@
 """Importing this registers every tool."""
 
-from agentbot.tools import (
+from agentbot.tools import (  # noqa: F401
     answer,
     bill,
-    customers,
     documents,
     expense,
     help,
     khata,
     members,
+    people,
     product,
     receive,
     remember,
     report,
     returns,
+    shelves,
     skill,
     stock,
     undo,
 )
-
-__all__ = [
-    "answer", "bill", "customers", "documents", "expense", "help", "khata", "members", "product", "receive",
-    "remember", "report", "returns", "skill", "stock", "undo",
-]  # fmt: skip

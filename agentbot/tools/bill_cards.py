@@ -61,8 +61,7 @@ def _still_open(actor: Actor, bill: Bill) -> Card:
 
 def _paying(tenders: list[Tender]) -> str:
     return " + ".join(
-        " ".join(filter(None, [str(Mode(each.mode).label), each.amount_paise and rupees(each.amount_paise)]))
-        for each in tenders
+        f"{Mode(each.mode).label} {rupees(each.amount_paise) if each.amount_paise else ''}".strip() for each in tenders
     )
 
 

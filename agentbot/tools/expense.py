@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from agentbot.cards import Card, recorded, shown, undo_button
 from agentbot.toolbox import Context, tool
-from agentbot.tools.arguments import Lower, Rupees, Till, about
+from agentbot.tools.arguments import Lower, Rupees, Till
 from khata.models import Account
 from khata.selectors import account_balance
 from khata.services.cashbook import enter_cash, open_drawer
@@ -15,10 +15,10 @@ def expense(
     ctx: Context,
     amount: Rupees,
     what: str = "",
-    kind: Annotated[Kind, Lower, about("drawing/added: owner's money; deposit/withdrawal: bank")] = "expense",
+    kind: Annotated[Kind, Lower] = "expense",
     mode: Till | None = None,
 ) -> Card:
-    """Money spent or moved, or the drawer's opening cash."""
+    """Cash book. drawing/added: owner's money; deposit/withdrawal: bank."""
     actor = ctx.actor
     voucher = (
         open_drawer(actor, amount) if kind == "opening" else enter_cash(actor, kind, amount, what=what, mode=mode or "")

@@ -1,10 +1,14 @@
+from typing import Annotated
+
 from django.utils.translation import gettext as _
+from pydantic import Field
 
 from agentbot import model
 from agentbot.cards import Card, said, shown
 from agentbot.toolbox import BUTTONS_ONLY, Context, tool
 from billing.selectors.bills import open_bills
 from khata.models import Party
+from khata.reminders import MAX_LINK
 from khata.selectors import parties
 from store import units
 from store.models import Member
@@ -43,3 +47,8 @@ def start_afresh(ctx: Context) -> Card:
     ctx.update.starts_afresh = True
     ctx.update.save(update_fields=["starts_afresh"])
     return shown("afresh", bills=open_bills(ctx.shop)[:10])
+
+
+@tool(BUTTONS_ONLY)
+def show_link(ctx: Context, url: Annotated[str, Field(max_length=MAX_LINK)]) -> Card:
+    return said(url)

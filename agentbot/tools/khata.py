@@ -1,59 +1,85 @@
+from datetime import date
 from typing import Annotated, Literal
 
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Card, first_few, recorded, shown, undo_button
+from agentbot.cards import Ask, Card, Option, noted, recorded, said, undo_button
 from agentbot.toolbox import Context, tool
-from agentbot.tools.arguments import Lower, Rupees, Till, about
+from agentbot.tools.arguments import Day, Lower, Rupees, Till, about
+from agentbot.tools.khata_cards import dues_card, reminder_cards, statement_card
 from agentbot.tools.khata_words import effect_on_khata, standing
 from khata.models import Party
-from khata.selectors import balance, balances, parties, statement, the_party
-from khata.services.entries import give_credit, take_payment
-from khata.services.parties import find_or_open_khata
+from khata.selectors import balance, resolve_party, the_party
+from khata.services.entries import give_credit, pay_out, take_payment, waive
+from khata.services.parties import PartyDetails, describe_party, find_or_open_khata
 from store.checks import check_amount
 from store.errors import Refused
+from store.money import rupees
 
-SHOWN_ENTRIES = 8
+Act = Literal["show", "credit", "got", "gave", "waive", "promise", "remind"]
 
 
 @tool()
 def khata(
     ctx: Context,
-    name: Annotated[str, about("Omit to list everyone's dues")] = "",
-    do: Annotated[Literal["show", "credit", "paid"], Lower] = "show",
+    name: str = "",
+    do: Annotated[Act, Lower] = "show",
     amount: Rupees | None = None,
     mode: Till | None = None,
     ref: str = "",
     note: str = "",
-) -> Card:
-    """A customer's credit account. credit: they owe more (no items named); paid: they paid the shop."""
+    day: Annotated[Day | None, about("Promised; or show since")] = None,
+) -> Card | list[Card]:
+    """Customer and supplier accounts; no name lists all dues. credit: goods taken, no items named. got: they paid
+    the shop. gave: the shop paid them."""
+    actor = ctx.actor
     if do == "show":
         if amount is not None:
             raise Refused(_("Say whether that amount is credit given or a payment."))
-        return _statement(the_party(ctx.shop, name)) if name else _everyone(ctx)
-    if not name or amount is None:
-        raise Refused(_("A khata entry needs a name and an amount."))
-    check_amount(amount, _("The amount"))
-    if do == "credit":
-        entry = give_credit(ctx.actor, find_or_open_khata(ctx.actor, name), amount, note=note)
+        return statement_card(actor, the_party(ctx.shop, name), day) if name else dues_card(actor)
+    if not name:
+        raise Refused(_("Say whose khata."))
+    if do == "remind":
+        return reminder_cards(the_party(ctx.shop, name, Party.Kind.CUSTOMER))
+    if do == "promise":
+        return _promise(ctx, the_party(ctx.shop, name, Party.Kind.CUSTOMER), day)
+    if do == "waive":
+        entry = waive(actor, the_party(ctx.shop, name, Party.Kind.CUSTOMER), amount, note=note)
+    elif amount is None:
+        raise Refused(_("A khata entry needs an amount."))
+    elif do == "credit":
+        check_amount(amount, _("The amount"))
+        entry = give_credit(actor, find_or_open_khata(actor, name), amount, note=note)
     else:
-        party = the_party(ctx.shop, name, Party.Kind.CUSTOMER)
-        entry = take_payment(ctx.actor, party, amount, mode=mode or "", reference=ref, note=note)
-    return recorded("khata_entry", undo_button(entry), voucher=entry, khata=effect_on_khata(entry))
+        party = _payer(ctx, name) if do == "got" else the_party(ctx.shop, name)
+        if do == "got" and party.is_supplier and not ctx.answering:
+            return _ask_which_way(ctx, party, check_amount(amount, _("The amount")))
+        entry = (take_payment if do == "got" else pay_out)(
+            actor, party, amount, mode=mode or "", reference=ref, note=note
+        )
+    return recorded("entry", undo_button(entry), voucher=entry, khata=effect_on_khata(entry))
 
 
-def _statement(party: Party) -> Card:
-    return shown(
-        "khata", party=party, standing=standing(party, balance(party)), lines=statement(party, latest=SHOWN_ENTRIES)
-    )
+def _payer(ctx: Context, name: str) -> Party:
+    """A supplier is meant only where no customer fits."""
+    no_customer = resolve_party(ctx.shop, name, Party.Kind.CUSTOMER).verdict == "none"
+    return the_party(ctx.shop, name, None if no_customer else Party.Kind.CUSTOMER)
 
 
-def _everyone(ctx: Context) -> Card:
-    owed = balances(ctx.shop)
-    customers = [(party, owed[party.pk]) for party in parties(ctx.shop, Party.Kind.CUSTOMER) if owed[party.pk]]
-    customers.sort(key=lambda row: -row[1])
-    return shown(
-        "khatas",
-        **first_few(customers, 40),
-        total=sum(amount for _party, amount in customers if amount > 0),
-    )
+def _ask_which_way(ctx: Context, supplier: Party, amount_paise: int) -> Card:
+    """ "Paid Agarwal 4200" is one word away from "Agarwal paid 4200"."""
+    facts = {"name": supplier.name, "amount": rupees(amount_paise)}
+    options = [
+        Option(_("I paid {name}").format(**facts), "khata", ctx.arguments | {"do": "gave"}),
+        Option(_("{name} paid me").format(**facts), "khata", ctx.arguments),
+    ]
+    return Card(asks=[Ask(_("{name} is a supplier. Which way did the {amount} go?").format(**facts), options)])
+
+
+def _promise(ctx: Context, party: Party, day: date | None) -> Card:
+    if day is None:
+        return said(_("{standing}. Nothing was recorded.").format(standing=standing(party, balance(party))))
+    describe_party(ctx.actor, party, PartyDetails(promised_on=day))
+    words = _("{standing}, and has promised to pay on {day}. No payment is recorded yet.")
+    return noted(words.format(standing=standing(party, balance(party)), day=date_format(day, "j M")))

@@ -12,11 +12,9 @@ def standing(party: Party, paise: int) -> str:
     if paise > 0:
         words = _("{name} owes {amount}")
     elif paise == 0:
-        words = _("Nothing is owed to {name}") if party.kind == Party.Kind.SUPPLIER else _("{name} owes nothing")
+        words = _("Nothing is owed to {name}") if party.is_supplier else _("{name} owes nothing")
     else:
-        words = (
-            _("You owe {name} {amount}") if party.kind == Party.Kind.SUPPLIER else _("{name} has {amount} in advance")
-        )
+        words = _("You owe {name} {amount}") if party.is_supplier else _("{name} has {amount} in advance")
     return words.format(name=party.name, amount=rupees(abs(paise)))
 
 
@@ -32,7 +30,7 @@ def effect_on_khata(voucher: Voucher) -> str:
     facts = {"name": party.name, "before": rupees(abs(before)), "after": rupees(abs(after))}
     if before > 0 and after > 0:
         return _("{name} owed {before} and now owes {after}.").format(**facts)
-    if before < 0 and after < 0 and party.kind == Party.Kind.SUPPLIER:
+    if before < 0 and after < 0 and party.is_supplier:
         return _("You owed {name} {before} and now owe {after}.").format(**facts)
     now = _("{standing} now.").format(standing=standing(party, after))
     return f"{now} " + _("Before: {standing}.").format(standing=standing(party, before)) if before else now

@@ -4,9 +4,8 @@ from typing import Annotated, Literal
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Ask, Card, Option, recorded, undo_button
-from agentbot.dispatch import all_or_nothing
 from agentbot.toolbox import Context, tool
-from agentbot.tools.arguments import Day, Lower, Percent, Rupees, about
+from agentbot.tools.arguments import Day, Lower, Percent, Rupees
 from store import gst as tax
 from store import units
 from store.books import open_books
@@ -25,59 +24,80 @@ from store.spoken import parse_quantity
 @tool()
 def product(
     ctx: Context,
-    name: Annotated[str, about("With pack size")],
+    name: str,
     new: bool = False,
-    unit: Annotated[Literal["piece", "kg", "litre"], Lower, about("kg or litre only if sold loose")] = "piece",
+    loose: Annotated[Literal["kg", "litre"] | None, Lower] = None,
     price: Rupees | None = None,
     mrp: Rupees | None = None,
     cost: Rupees | None = None,
     gst: Percent | None = None,
-    gst_from: Day | None = None,
     hsn: str | None = None,
     barcode: str | None = None,
-    reorder_at: str = "",
-    rename: str | None = None,
-    archived: bool | None = None,
 ) -> Card:
-    """Add a product (new=true) or change one."""
-    actor, prices, voucher = ctx.actor, Prices(price, mrp, cost), None
+    """Add (new, pack size in name) or change a product."""
+    actor, prices, details = ctx.actor, Prices(price, mrp, cost), Details(hsn=hsn, barcode=barcode)
+    voucher, saved_bp, asks = None, None, []
     with open_books(actor) as shop:
         if new:
             question_lookalike(actor, name)
-            item = add_product(actor, name=name, unit=unit, prices=prices, details=Details(barcode=barcode))
+            item = add_product(actor, name=name, unit=loose or units.PIECE, prices=prices, details=details)
         else:
-            shelved = resolve_among(shop.products.filter(archived=True), name) if archived is False else None
-            item = the_product(shop, name, shelved)
+            item = the_product(shop, name)
             voucher = set_prices(actor, item, prices)
-        saved_bp, asks = None, []
+            if details != Details():
+                describe_product(actor, item, details)
         if gst is not None:
             try:
-                with all_or_nothing(ctx):
-                    saved_bp = set_rate(actor, item, gst, starts_on=gst_from)
+                saved_bp = set_rate(actor, item, gst)
             except RateEnded as doubt:
                 asks.append(_ask_own_rate(str(doubt), item))
         elif shop.charges_gst and item.rate_on(actor.today) is None:
             asks.append(_ask_own_rate(_("Which GST rate does it have?"), item))
-        reorder = measure_of(item, reorder_at, zero=True) if reorder_at else None
-        details = Details(name=rename, hsn=hsn, barcode=barcode, reorder_milli=reorder, archived=archived)
-        if details != Details():
-            describe_product(actor, item, details)
-        item.refresh_from_db()
-    ended = tax.ENDED_SLABS.get(gst or 0) if saved_bp not in (None, gst) else None
-    card = recorded(
-        "product",
-        *([undo_button(voucher)] if voucher else []),
-        product=item,
-        new=new,
-        saved=saved_bp,
-        rate=item.rate_on(actor.today),
-        later=item.rates.filter(starts_on__gt=actor.today).order_by("starts_on"),
-        ended=ended and {"rate": gst, "on": ended},
-        older=older_packs(item, actor.today),
-        show_cost=actor.member.is_owner,
-    )
-    card.asks = asks
+    ended = {"rate": gst, "on": tax.ENDED_SLABS[gst], "now": saved_bp} if gst and saved_bp not in (None, gst) else None
+    card = _card(ctx, item, new=new, ended=ended)
+    card.asks, card.buttons = asks, [undo_button(voucher)] if voucher else []
     return card
+
+
+@tool("shelves")
+def edit_product(
+    ctx: Context,
+    name: str,
+    rename: str | None = None,
+    archived: bool | None = None,
+    carton: str = "",
+    reorder_at: str = "",
+    gst: Percent | None = None,
+    gst_from: Day | None = None,
+    taxed_on_mrp: bool | None = None,
+) -> Card:
+    """Change a product's rarer details."""
+    shelved = resolve_among(ctx.shop.products.filter(archived=True), name) if archived is False else None
+    item = the_product(ctx.shop, name, shelved)
+    details = Details(
+        name=rename,
+        carton_milli=measure_of(item, carton) if carton else None,
+        reorder_milli=measure_of(item, reorder_at, zero=True) if reorder_at else None,
+        taxed_on_mrp=taxed_on_mrp,
+        archived=archived,
+    )
+    describe_product(ctx.actor, item, details)
+    if gst is not None:
+        set_rate(ctx.actor, item, gst, starts_on=gst_from)
+    return _card(ctx, item)
+
+
+def _card(ctx: Context, item: Product, **facts: object) -> Card:
+    today = ctx.actor.today
+    return recorded(
+        "product",
+        product=item,
+        rate=item.rate_on(today),
+        later=item.rates.filter(starts_on__gt=today).order_by("starts_on"),
+        older=older_packs(item, today),
+        show_cost=ctx.actor.member.is_owner,
+        **facts,
+    )
 
 
 def product_or_new(ctx: Context, words: str, quantity: str) -> Product:

@@ -25,11 +25,11 @@ What = Literal[
 def remember(
     ctx: Context,
     what: Annotated[What, Lower],
-    value: Annotated[str, about("For default, the word: atta. Else e.g. upi, yes, composition")] = "",
-    product: Annotated[str, about("What the default means")] = "",
+    value: Annotated[str, about("For default, the word (atta)")] = "",
+    product: str = "",
     forget: bool = False,
 ) -> Card | list[Card]:
-    """Save or forget a lasting preference or shop detail. note: any other standing wish."""
+    """Lasting preferences and shop details. note: any other wish."""
     actor = ctx.actor
     if what == "list":
         return _everything(ctx)

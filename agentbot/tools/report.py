@@ -4,34 +4,51 @@ from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Card, recorded, shown
 from agentbot.toolbox import Context, tool
-from agentbot.tools.arguments import Day, Lower, Rupees, about
+from agentbot.tools import report_cards
+from agentbot.tools.arguments import Day, Lower, Rupees
 from billing.reports.drawer import TOP_ITEMS, drawer_report
 from billing.reports.periods import Period, named_period
 from billing.reports.sales import sales_in, total_in
 from billing.services.closing import close_day, last_close
 from khata.models import Mode
+from khata.selectors import the_party
+from store.selectors.catalogue import the_product
 
+Kind = Literal["sales", "best", "dead", "hours", "spending", "deck", "close"]
 PeriodName = Literal["today", "yesterday", "week", "last_week", "7_days", "month", "last_month", "year"]
 
 
 @tool()
 def report(
     ctx: Context,
-    kind: Annotated[Literal["sales", "deck", "close"], Lower, about("deck: PPTX; close: close the day")] = "sales",
-    period: Annotated[PeriodName | None, about("Default today. Weeks start on Monday")] = None,
+    kind: Annotated[Kind, Lower] = "sales",
+    period: PeriodName | None = None,
     start: Day | None = None,
-    end: Annotated[Day | None, about("Included")] = None,
-    counted: Annotated[Rupees | None, about("Cash counted at close")] = None,
+    end: Day | None = None,
+    item: str = "",
+    customer: str = "",
+    counted: Rupees | None = None,
 ) -> Card:
-    """Sales, tax, payments, top items and the drawer."""
-    today = ctx.actor.today
+    """Sales, margin and drawer against the period before; one item's or customer's history; PPTX deck; or close the
+    day with the counted cash. Weeks start Monday; end is included."""
+    actor, today = ctx.actor, ctx.actor.today
     if kind == "close":
         return _close(ctx, counted)
     if start or end:
         span = Period(start or end or today, end or max(today, start or today))
+    elif period:
+        span = named_period(period, today)
+    elif kind == "sales" and not (item or customer):
+        span = Period(today, today)
     else:
-        span = named_period(period or ("7_days" if kind == "deck" else "today"), today)
-    return _deck(ctx, span) if kind == "deck" else _sales(ctx, span)
+        span = named_period("7_days" if kind == "deck" else "30_days", today)
+    if kind == "deck":
+        return _deck(ctx, span)
+    if item:
+        return report_cards.item(actor, the_product(ctx.shop, item), span)
+    if customer:
+        return report_cards.customer(actor, the_party(ctx.shop, customer), span)
+    return _sales(ctx, span) if kind == "sales" else report_cards.BY_KIND[kind](actor, span)
 
 
 def _sales(ctx: Context, span: Period) -> Card:

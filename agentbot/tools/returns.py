@@ -10,10 +10,10 @@ from agentbot.toolbox import Context, Strict, tool
 from agentbot.tools.arguments import Lower
 from agentbot.tools.bill_cards import invoice_card
 from billing.models import Invoice, InvoiceLine
-from billing.selectors.invoices import of_party, returnable, standing_invoices, the_invoice
+from billing.selectors.invoices import returnable, standing_invoices, the_invoice
 from billing.services import returns
 from khata.models import Party
-from khata.selectors import the_party
+from khata.selectors import of_party, the_party
 from store.errors import Refused
 from store.measures import measure_of
 from store.selectors.catalogue import resolve_among, the_product

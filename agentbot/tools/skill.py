@@ -7,8 +7,8 @@ from agentbot.tools.arguments import Lower
 
 
 @tool()
-def skill(ctx: Context, name: Annotated[Literal["customers", "members"], Lower]) -> Card:
-    """Load more tools. customers: open, edit or merge khatas (phone, GSTIN, limit). members: staff, invites,
-    admin sign-in."""
+def skill(ctx: Context, name: Annotated[Literal["shelves", "people", "members"], Lower]) -> Card:
+    """Load tools. shelves: damaged, expired or taken-home goods, counts, repacking, supplier returns, product edits.
+    people: new khata, its details, merge. members: staff, admin."""
     playbook = files("agentbot").joinpath(f"skills/{name}.md").read_text(encoding="utf-8")
     return Card(escape(f"{name}\n{playbook}"), for_model=True)

@@ -6,7 +6,7 @@ from django.db.models import Model
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from billing.models import Bill, BillLine, Invoice, InvoiceLine
+from billing.models import Bill, BillLine, Invoice, InvoiceLine, Purchase, PurchaseLine
 from khata.models import Account, Party, Transfer
 from store.models import Alias, Movement, PriceChange, Shop, Voucher
 
@@ -23,6 +23,8 @@ LINKS: tuple[tuple[type[Model], str, tuple[str, ...]], ...] = (
     (BillLine, "bill__shop", ("product",)),
     (Invoice, "shop", ("voucher", "bill", "original", "party")),
     (InvoiceLine, "shop", ("invoice", "original", "product")),
+    (Purchase, "shop", ("voucher", "supplier")),
+    (PurchaseLine, "purchase__shop", ("product",)),
 )
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from billing.models import DayClose, Invoice, InvoiceLine
+from billing.models import DayClose, Invoice, InvoiceLine, Purchase
 from khata.models import Account, Transfer
 from store.models import Movement, Shop, Voucher
 
@@ -22,6 +22,7 @@ class Posting:
     transfers: list[Transfer] = field(default_factory=list)
     invoice: Invoice | None = None
     lines: list[InvoiceLine] = field(default_factory=list)
+    purchase: Purchase | None = None
     close: DayClose | None = None
     undone: "Posting | None" = None
 
@@ -65,6 +66,8 @@ def _gather(vouchers: Sequence[Voucher]) -> dict[int, Posting]:
         by_invoice[invoice.pk].invoice = invoice
     for line in InvoiceLine.objects.filter(invoice__in=list(by_invoice)):
         by_invoice[line.invoice_id].lines.append(line)
+    for purchase in Purchase.objects.filter(voucher__in=ids).prefetch_related("lines"):
+        found[purchase.voucher_id].purchase = purchase
     for close in DayClose.objects.filter(voucher__in=ids):
         found[close.voucher_id].close = close
     return found

@@ -5,6 +5,7 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
+from billing.audit.buying import check_buying
 from billing.audit.crossings import check_crossings
 from billing.audit.invoices import check_bills, check_invoice
 from billing.audit.postings import postings
@@ -35,7 +36,15 @@ def _problems(shop: Shop) -> Iterator[str]:
     yield from check_bills(shop)
     numbers, closes = Numbers(), Closes()
     for posting in postings(shop):
-        for check in (check_shape, check_invoice, check_credit_note, check_reversal, numbers.check, closes.check):
+        for check in (
+            check_shape,
+            check_invoice,
+            check_credit_note,
+            check_buying,
+            check_reversal,
+            numbers.check,
+            closes.check,
+        ):
             for problem in check(posting):
                 yield f"{posting}: {problem}"
     yield from numbers.finish(shop)

@@ -19,6 +19,7 @@ Sides = tuple[str, ...]
 Ways = frozenset[tuple[str, str]]
 
 INWARD = (Reason.OPENING, Reason.RECEIVED, Reason.FOUND, Reason.RETURNED)
+EITHER_WAY = (Reason.COUNTED, Reason.REPACKED)
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,19 @@ _PARTY, _CASH = (Kind.PARTY,), (Kind.CASH,)
 SHAPES: dict[str, Shape] = {
     Entry.SALE: Shape(_to((Kind.SALES,), TILLS + _PARTY) | _to(_PARTY, TILLS), (Reason.SOLD, Reason.FOUND)),
     Entry.RETURN: Shape(_to(TILLS + _PARTY, (Kind.SALES,)), (Reason.RETURNED, Reason.DAMAGED)),
-    Entry.DELIVERY: Shape(reasons=(Reason.RECEIVED, Reason.SOLD_EARLY)),
+    Entry.DELIVERY: Shape(
+        _to(TILLS + _PARTY, (Kind.PURCHASES,)) | _to(TILLS, _PARTY), (Reason.RECEIVED, Reason.SOLD_EARLY)
+    ),
+    Entry.SENT_BACK: Shape(_to((Kind.PURCHASES,), _PARTY), (Reason.SENT_BACK,), one_sum=True),
+    Entry.WRITE_OFF: Shape(reasons=(Reason.DAMAGED, Reason.EXPIRED, Reason.TAKEN_HOME)),
+    Entry.COUNT: Shape(reasons=(Reason.COUNTED,)),
+    Entry.REPACK: Shape(reasons=(Reason.REPACKED,)),
     Entry.OPENING: Shape(_between((Kind.OPENING,), TILLS + _PARTY), (Reason.OPENING,)),
     Entry.PRICE: Shape(),
     Entry.CREDIT: Shape(_to((Kind.UNBILLED,), _PARTY), one_sum=True, says_amount=True),
     Entry.PAYMENT: Shape(_to(_PARTY, TILLS), one_sum=True, says_amount=True),
+    Entry.PAYOUT: Shape(_to(TILLS, _PARTY), one_sum=True, says_amount=True),
+    Entry.WAIVER: Shape(_to(_PARTY, (Kind.WRITTEN_OFF,)), one_sum=True, says_amount=True),
     Entry.EXPENSE: Shape(_to(TILLS, (Kind.EXPENSES,)), one_sum=True, says_amount=True),
     Entry.CASH: Shape(_between(TILLS, (Kind.OWNER,)) | _between(_CASH, (Kind.UPI,)), one_sum=True, says_amount=True),
     Entry.FLOAT: Shape(_between(_CASH, (Kind.OWNER,)), one_sum=True),
@@ -68,7 +77,8 @@ def check_shape(posting: Posting) -> Iterator[str]:
         return
     yield from _check_transfers(posting, shape)
     for movement in posting.movements:
-        sign = 1 if movement.reason in INWARD else -1
+        inward = movement.quantity_milli > 0 if movement.reason in EITHER_WAY else movement.reason in INWARD
+        sign = 1 if inward else -1
         if (
             movement.reason not in shape.reasons
             or min(movement.quantity_milli * sign, (movement.cost_paise or 0) * sign) < 0

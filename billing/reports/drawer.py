@@ -2,16 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from datetime import date
 
-from django.db.models import Sum
+from django.db.models import Min, Sum
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from billing.reports.sales import Sales, summarise
 from billing.selectors.bills import open_bills
 from billing.selectors.invoices import standing_invoices, standing_lines
 from khata.models import Account, Party, Transfer
-from khata.selectors import cash_at_opening
-from store.models import Shop, Voucher
+from khata.selectors import cash_at_opening, opening_counts
+from store.models import Shop
 
 Kind = Account.Kind
 TILLS = (Kind.CASH, Kind.UPI, Kind.CARD)
@@ -20,6 +22,7 @@ TOP_ITEMS = 5
 
 @dataclass(frozen=True)
 class Drawer:
+    days: int  # more than one where a day was never closed
     sales: Sales
     opening_paise: int
     # Cash in (positive) and out: sales, refunds, customer, supplier, expenses, owner, upi (the bank) and so on.
@@ -34,16 +37,18 @@ class Drawer:
 def drawer_report(shop: Shop) -> Drawer:
     invoices = standing_invoices(shop).filter(voucher__shop=shop, voucher__shift=shop.shift)
     sales = summarise(invoices, standing_lines(shop).filter(invoice__in=invoices))
-    flows = _flows(shop)
+    first_day = shop.vouchers.filter(shift=shop.shift).aggregate(day=Min("day"))["day"] or timezone.localdate()
+    flows = _flows(shop, first_day)
     cash: Counter[str] = Counter()
     for (source, target), amount in flows.items():
         if target == Kind.CASH:
             cash[source] += amount
         elif source == Kind.CASH:
             cash["refunds" if target == Kind.SALES else target] -= amount
-    opening = cash_at_opening(shop)
+    opening = cash_at_opening(shop, first_day)
     customer = Party.Kind.CUSTOMER
     return Drawer(
+        days=shop.vouchers.filter(shift=shop.shift).values("day").distinct().count(),
         sales=replace(sales, items=sales.items[:TOP_ITEMS]),
         opening_paise=opening,
         cash={name: amount for name, amount in cash.items() if amount},
@@ -55,20 +60,19 @@ def drawer_report(shop: Shop) -> Drawer:
     )
 
 
-def _flows(shop: Shop) -> Counter[tuple[str, str]]:
+def _flows(shop: Shop, first_day: date) -> Counter[tuple[str, str]]:
     """The shift's money by the kinds of account it went between. An undo counts against the entry it undoes."""
     rows = (
         Transfer.objects.filter(voucher__shop=shop, voucher__shift=shop.shift)
+        .exclude(opening_counts(first_day))
         .values_list(
             Coalesce("source__party__kind", "source__kind"),
             Coalesce("target__party__kind", "target__kind"),
-            "voucher__kind",
             "voucher__reverses__kind",
         )
         .annotate(Sum("amount_paise"))
     )
     flows: Counter[tuple[str, str]] = Counter()
-    for source, target, kind, undone_kind, amount in rows:
-        if Voucher.Kind.FLOAT not in (kind, undone_kind):
-            flows[(target, source) if undone_kind else (source, target)] += -amount if undone_kind else amount
+    for source, target, undone, amount in rows:
+        flows[(target, source) if undone else (source, target)] += -amount if undone else amount
     return flows

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from store.errors import Refused
 
 MAX_DAYS = 3660
-NAMES = ("today", "yesterday", "week", "last_week", "7_days", "month", "last_month", "year")
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,7 @@ def named_period(name: str, today: date) -> Period:
         "week": (monday, today),
         "last_week": (monday - timedelta(days=7), monday - timedelta(days=1)),
         "7_days": (today - timedelta(days=6), today),
+        "30_days": (today - timedelta(days=29), today),
         "month": (today.replace(day=1), today),
         "last_month": (month_before.replace(day=1), month_before),
         "year": (date(today.year - (today.month < 4), 4, 1), today),

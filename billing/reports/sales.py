@@ -8,7 +8,8 @@ from django.db.models.functions import Coalesce
 from billing.models import Invoice, InvoiceLine
 from billing.reports.periods import Period
 from billing.selectors.invoices import standing_invoices, standing_lines
-from khata.models import Account, Mode, Transfer
+from khata.models import Account, Mode, Party, Transfer
+from khata.selectors import of_party
 from store.models import Product, Shop
 
 
@@ -40,14 +41,24 @@ def signed(field: str | F, *, only: Q | None = None) -> Coalesce:
     return Coalesce(Sum(F("sign") * (F(field) if isinstance(field, str) else field), filter=only), 0)
 
 
-def sales_in(shop: Shop, period: Period) -> Sales:
-    days = (period.first, period.last)
-    return summarise(standing_invoices(shop).filter(day__range=days), standing_lines(shop).filter(day__range=days))
+def invoices_in(shop: Shop, period: Period) -> QuerySet[Invoice]:
+    return standing_invoices(shop).filter(day__range=(period.first, period.last))
+
+
+def lines_in(shop: Shop, period: Period) -> QuerySet[InvoiceLine]:
+    return standing_lines(shop).filter(day__range=(period.first, period.last))
+
+
+def sales_in(shop: Shop, period: Period, customer: Party | None = None) -> Sales:
+    invoices, lines = invoices_in(shop, period), lines_in(shop, period)
+    if customer:
+        invoices = invoices.filter(of_party(customer))
+        lines = lines.filter(invoice__in=invoices)
+    return summarise(invoices, lines)
 
 
 def total_in(shop: Shop, period: Period) -> int:
-    invoices = standing_invoices(shop).filter(day__range=(period.first, period.last))
-    return invoices.aggregate(total=signed("total_paise"))["total"]
+    return invoices_in(shop, period).aggregate(total=signed("total_paise"))["total"]
 
 
 def summarise(invoices: QuerySet[Invoice], lines: QuerySet[InvoiceLine]) -> Sales:

@@ -3,12 +3,13 @@
 from collections import Counter
 from datetime import date
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from billing.models import Invoice, InvoiceLine
 from billing.payments import Payment
 from khata.models import Account, Party
+from khata.selectors import of_party
 from store.errors import Refused
 from store.models import Member, Shop
 from store.selectors.catalogue import referenced_id
@@ -23,10 +24,6 @@ def standing_lines(shop: Shop) -> QuerySet[InvoiceLine]:
     # Few invoices are cancelled, so listing those beats joining every line to its voucher.
     reversals = shop.vouchers.filter(reverses__isnull=False).values("reverses")
     return InvoiceLine.objects.filter(shop=shop).exclude(invoice__in=Invoice.objects.filter(voucher__in=reversals))
-
-
-def of_party(party: Party) -> Q:
-    return Q(party=party) | Q(party__in=party.duplicates.all())
 
 
 def the_invoice(shop: Shop, number: str) -> Invoice:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from billing.models import DayClose
 from billing.reports.drawer import drawer_report
 from khata.models import Account
-from khata.services.transfers import transfer
+from khata.services.transfers import transfer_either_way
 from store.books import Actor, open_books, write_voucher
 from store.checks import check_amount
 from store.models import Shop, Voucher
@@ -35,8 +35,7 @@ def close_day(actor: Actor, *, counted_paise: int | None = None) -> DayClose:
             actor.staff_must_ask(f"close:{shop.shift}:{gap}", question.format(**facts))
         voucher = write_voucher(actor, Voucher.Kind.CLOSE, _("Day close"))
         if gap:
-            sides = (Account.Kind.DIFFERENCE, Account.Kind.CASH)
-            transfer(voucher, *(sides if gap > 0 else sides[::-1]), abs(gap))
+            transfer_either_way(voucher, Account.Kind.DIFFERENCE, Account.Kind.CASH, gap)
         shop.shift += 1
         shop.save(update_fields=["shift"])
         return DayClose.objects.create(

@@ -36,7 +36,8 @@ def review_lines(actor: Actor, bill: Bill, charged: Sequence[tuple[BillLine, int
     listed = sum(line.listed_paise for line, _paise in charged)
     given = listed - sum(paise for _line, paise in charged)
     too_generous = not actor.member.is_owner and given * 10000 > listed * actor.shop.staff_discount_bp
-    prices, for_owner, for_staff = {}, [], []
+    prices: dict[str, int] = {}
+    for_owner, for_staff = [], []
     for line, paise in charged:
         product, price = line.product, divide(paise * ONE, line.quantity_milli)
         if paise < 0:

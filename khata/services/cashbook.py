@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy
 from khata.models import Account
 from khata.selectors import cash_at_opening
 from khata.services.entries import till_for
-from khata.services.transfers import transfer
+from khata.services.transfers import transfer_either_way
 from store.books import Actor, just_posted, open_books, write_voucher
 from store.checks import check_amount, check_text
 from store.models import Voucher
@@ -38,7 +38,7 @@ def enter_cash(actor: Actor, kind: str, amount_paise: int, *, what: str = "", mo
         if earlier := just_posted(actor, voucher_kind).filter(summary=summary).first():
             actor.must_confirm_repeat(earlier)
         voucher = write_voucher(actor, voucher_kind, summary, note=what)
-        transfer(voucher, *((other, till) if incoming else (till, other)), amount_paise)
+        transfer_either_way(voucher, other, till, amount_paise if incoming else -amount_paise)
         return voucher
 
 
@@ -46,11 +46,12 @@ def open_drawer(actor: Actor, counted_paise: int) -> Voucher | None:
     """The morning's count. Whatever differs from the cash carried forward was taken home or brought in."""
     check_amount(counted_paise, _("The opening cash"), zero=True)
     with open_books(actor) as shop:
-        gap = counted_paise - cash_at_opening(shop)
+        gap = counted_paise - cash_at_opening(shop, actor.today)
         if not gap:
             return None
         summary = _("Opening cash {amount}").format(amount=rupees(counted_paise))
         actor.staff_must_ask(f"float:{counted_paise}", f"{summary}?")
-        voucher = write_voucher(actor, Voucher.Kind.FLOAT, summary)
-        transfer(voucher, *((Kind.OWNER, Kind.CASH) if gap > 0 else (Kind.CASH, Kind.OWNER)), abs(gap))
+        note = _("{gap} more than was carried forward") if gap > 0 else _("{gap} less than was carried forward")
+        voucher = write_voucher(actor, Voucher.Kind.FLOAT, summary, note=note.format(gap=rupees(abs(gap))))
+        transfer_either_way(voucher, Kind.OWNER, Kind.CASH, gap)
         return voucher

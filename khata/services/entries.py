@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from khata.models import Account, Mode, Party
 from khata.selectors import balance
-from khata.services.transfers import transfer
+from khata.services.transfers import transfer, transfer_either_way
 from store.books import Actor, just_posted, open_books, write_voucher
 from store.checks import check_amount
 from store.errors import Refused
@@ -38,6 +38,64 @@ def take_payment(
         summary = _("{name} paid {amount} ({mode})").format(name=party, amount=rupees(amount_paise), mode=till.label)
         voucher = write_voucher(actor, Voucher.Kind.PAYMENT, summary, note=note)
         transfer(voucher, party, till, amount_paise, reference=reference)
+        Party.objects.filter(pk=party.pk).update(promised_on=None)
+        return voucher
+
+
+def pay_out(
+    actor: Actor, party: Party, amount_paise: int, *, mode: str = "", reference: str = "", note: str = ""
+) -> Voucher:
+    """A supplier's dues, a customer's advance handed back, or a loan. From the drawer, unless said otherwise."""
+    with open_books(actor):
+        _before(actor, party, Voucher.Kind.PAYOUT, amount_paise)
+        approve_payout(actor, party, amount_paise)
+        till = till_for(actor, mode or Mode.CASH)
+        summary = _("You paid {name} {amount} ({mode})").format(
+            name=party, amount=rupees(amount_paise), mode=till.label
+        )
+        voucher = write_voucher(actor, Voucher.Kind.PAYOUT, summary, note=note)
+        transfer(voucher, till, party, amount_paise, reference=reference)
+        return voucher
+
+
+def approve_payout(actor: Actor, party: Party, amount_paise: int) -> None:
+    before = balance(party)
+    if (after := before + amount_paise) > 0:
+        if party.is_supplier:
+            question = _("You owe {name} {owed}. Pay {amount}, with the rest as an advance?")
+        else:
+            question = _("Hand {name} {amount} from the shop? They will then owe {after}.")
+        facts = {"name": party, "owed": rupees(max(-before, 0)), "amount": rupees(amount_paise), "after": rupees(after)}
+        actor.must_have_owner_confirm(f"payout:{party.pk}:{amount_paise}:{before}", question.format(**facts))
+        approve_credit(actor, party, after)
+
+
+def waive(actor: Actor, party: Party, amount_paise: int | None = None, *, note: str = "") -> Voucher:
+    """Give up some of a customer's dues or, with no amount, all of them. No GST changes."""
+    with open_books(actor):
+        owed = balance(party)
+        if owed <= 0 or (amount_paise or 0) > owed:
+            raise Refused(_("{name} owes only {owed}.").format(name=party, owed=rupees(max(owed, 0))))
+        amount = owed if amount_paise is None else amount_paise
+        _before(actor, party, Voucher.Kind.WAIVER, amount)
+        summary = _("{amount} of {name}'s dues written off").format(amount=rupees(amount), name=party)
+        approve = actor.must_have_owner_confirm if amount_paise is None else actor.staff_must_ask
+        approve(f"waive:{party.pk}:{amount}", f"{summary}?")
+        voucher = write_voucher(actor, Voucher.Kind.WAIVER, summary, note=note)
+        transfer(voucher, party, Account.Kind.WRITTEN_OFF, amount)
+        return voucher
+
+
+def open_balance(actor: Actor, party: Party, owed_paise: int) -> Voucher:
+    """Dues brought over from the old books. Positive: they owe the shop."""
+    actor.must_own(_("enter an opening balance"))
+    check_amount(abs(owed_paise), _("The opening balance"))
+    with open_books(actor):
+        if party.transfers.filter(voucher__kind=Voucher.Kind.OPENING, voucher__reversal=None).exists():
+            raise Refused(_("{name} already has an opening balance. Undo that one first.").format(name=party))
+        summary = _("Opening balance of {amount} for {name}").format(amount=rupees(abs(owed_paise)), name=party)
+        voucher = write_voucher(actor, Voucher.Kind.OPENING, summary)
+        transfer_either_way(voucher, Account.Kind.OPENING, party, owed_paise)
         return voucher
 
 

@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import dataclass
+from datetime import date
 
 from django.utils.translation import gettext as _
 
@@ -29,6 +30,8 @@ class PartyDetails:
     address: str | None = None
     state: str | None = None
     credit_limit_paise: int | None = None
+    language: str | None = None
+    promised_on: date | None = None
 
 
 def open_khata(
@@ -50,8 +53,10 @@ def find_or_open_khata(actor: Actor, said: str, kind: str = Party.Kind.CUSTOMER)
         except NotFound as unknown:
             if referenced_id(said) is not None:
                 raise
-            question = _("There is no khata for “{name}”. Open a new one?").format(name=said)
-            actor.must_confirm(f"open:{kind}:{name_key(said)}", question, instead=unknown)
+            question = _("There is no khata for “{name}”. Open a new one?")
+            if kind == Party.Kind.SUPPLIER:
+                question = _("“{name}” is not among your suppliers. Add them?")
+            actor.must_confirm(f"open:{kind}:{name_key(said)}", question.format(name=said), instead=unknown)
         return open_khata(actor, name=said, kind=kind)
 
 
@@ -76,6 +81,12 @@ def describe_party(actor: Actor, party: Party, details: PartyDetails) -> None:
         if details.credit_limit_paise is not None:
             actor.must_own(_("set a credit limit"))
             party.credit_limit_paise = check_amount(details.credit_limit_paise, _("The limit"), zero=True) or None
+        if details.language is not None:
+            party.language = Party.Language(details.language)
+        if details.promised_on is not None:
+            if details.promised_on < actor.today:
+                raise Refused(_("A promise to pay is for today or later."))
+            party.promised_on = details.promised_on
         if twin := parties(shop, party.kind).filter(key=party.key).exclude(pk=party.pk).first():
             raise Refused(
                 _("{name} already has a khata. Add a surname or a street to tell them apart.").format(name=twin)

@@ -1,10 +1,9 @@
 """The money journal. Callers hold the shop's lock."""
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from khata.models import Account, Party, Transfer
-from khata.selectors import total
+from khata.selectors import of_party, total
 from store.checks import check_text
 from store.errors import Refused
 from store.models import Voucher
@@ -37,6 +36,13 @@ def transfer(
     return posted
 
 
+def transfer_either_way(voucher: Voucher, source: str | Party, target: str | Party, change_paise: int) -> Transfer:
+    """A negative change goes from the target to the source."""
+    if change_paise < 0:
+        source, target = target, source
+    return transfer(voucher, source, target, abs(change_paise))
+
+
 def reverse_transfers(original: Voucher, reversal: Voucher) -> None:
     Transfer.objects.bulk_create(
         Transfer(
@@ -62,7 +68,7 @@ def _keep_under_cash_bar(posted: Transfer) -> None:
     voucher, party = posted.voucher, posted.party
     if party:
         receipts = Transfer.objects.filter(
-            Q(party=party) | Q(party__in=party.duplicates.all()),
+            of_party(party),
             voucher__day=voucher.day,
             voucher__reversal=None,
             voucher__reverses=None,

@@ -38,6 +38,11 @@ class Movement(Posted):
         SOLD_EARLY = "sold_early", _("Sold before its delivery was entered")
         RETURNED = "returned", _("Returned by a customer")
         DAMAGED = "damaged", _("Damaged")
+        EXPIRED = "expired", _("Expired")
+        TAKEN_HOME = "taken_home", _("Taken home")
+        SENT_BACK = "sent_back", _("Sent back to the supplier")
+        COUNTED = "counted", _("Count difference")
+        REPACKED = "repacked", _("Repacked")
 
     voucher = models.ForeignKey(Voucher, models.CASCADE, related_name="movements")
     product = models.ForeignKey(Product, models.RESTRICT, related_name="movements", db_index=False)

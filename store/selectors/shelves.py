@@ -18,6 +18,10 @@ def sellable(products: Iterable[Product], day: date) -> dict[int, list[Batch]]:
     return by_product
 
 
+def expired_milli(product: Product, day: date) -> int:
+    return product.batches.filter(expires_on__lt=day).aggregate(total=Sum("quantity_milli", default=0))["total"]
+
+
 def older_packs(product: Product, day: date) -> list[tuple[int, int]]:
     """Price and quantity of the packs that sell at another price than the newest."""
     packs: Counter[int] = Counter()

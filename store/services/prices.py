@@ -1,6 +1,7 @@
 """A product's selling price, MRP and cost, with their history."""
 
 import uuid
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from django.utils.translation import gettext as _
@@ -47,39 +48,46 @@ def check_mrp(name: str, price_paise: int | None, mrp_paise: int | None) -> None
         raise Refused(problem.format(name=name, price=rupees(price_paise), mrp=rupees(mrp_paise)))
 
 
-def approve_loss(actor: Actor, name: str, price_paise: int, cost_paise: int, *, concern: str) -> None:
-    facts = {"name": name, "price": rupees(price_paise), "cost": rupees(cost_paise)}
-    actor.must_have_owner_confirm(
-        f"loss:{concern}:{price_paise}:{cost_paise}",
-        _("{name} at {price} is below its cost of {cost}. Sell it at a loss?").format(**facts),
-        for_staff=_("{name} at {price} is below cost.").format(**facts),
-    )
-
-
 def approve_prices(actor: Actor, product: Product, prices: Prices) -> None:
     if prices.at_a_loss:
-        approve_loss(actor, product.name, prices.price_paise or 0, prices.cost_paise or 0, concern=product.key)
+        facts = {"name": product.name, "price": rupees(prices.price_paise or 0), "cost": rupees(prices.cost_paise or 0)}
+        actor.must_have_owner_confirm(
+            f"loss:{product.key}:{prices}",
+            _("{name} at {price} is below its cost of {cost}. Sell it at a loss?").format(**facts),
+            for_staff=_("{name} at {price} is below cost.").format(**facts),
+        )
     product.loss_approved = prices.at_a_loss
 
 
 def set_prices(actor: Actor, product: Product, change: Prices) -> Voucher | None:
-    """Change or correct the newest packs' prices. None if they already were so."""
+    return set_many_prices(actor, {product: change})
+
+
+def set_many_prices(actor: Actor, changes: Mapping[Product, Prices]) -> Voucher | None:
+    """Change or correct the newest packs' prices, as one entry. None if they already were so."""
     with open_books(actor):
-        product.refresh_from_db()
-        before = Prices.of(product)
-        after = before.changed_by(change, product.name)
-        if after == before:
+        changed = {}
+        for product, change in changes.items():
+            product.refresh_from_db()
+            if change.cost_paise is not None:
+                actor.must_own(_("change a stored cost"))
+            if (after := Prices.of(product).changed_by(change, product.name)) != Prices.of(product):
+                changed[product] = after
+        if not changed:
             return None
-        shown = rupees(after.price_paise) if after.price_paise else "?"
-        summary = _("{name} at {price}").format(name=product.name, price=shown)
-        if change.cost_paise:
-            actor.must_own(_("change a stored cost"))
-        if before.price_paise:
-            question = _("Change the price: {summary}?").format(summary=summary)
-            actor.staff_must_ask(f"price:{product.pk}:{after}", question)
-        approve_prices(actor, product, after)
+        summary = ", ".join(
+            _("{name} at {price}").format(name=product.name, price=rupees(after.price_paise))
+            if after.price_paise
+            else product.name
+            for product, after in changed.items()
+        )
+        if any(product.price_paise for product in changed):
+            concern = [(product.pk, after.price_paise, after.mrp_paise) for product, after in changed.items()]
+            actor.staff_must_ask(f"prices:{concern}", _("Change the price: {summary}?").format(summary=summary))
         voucher = write_voucher(actor, Voucher.Kind.PRICE, summary)
-        reprice(voucher, product, after, same_packs=True)
+        for product, after in changed.items():
+            approve_prices(actor, product, after)
+            reprice(voucher, product, after, same_packs=True)
         return voucher
 
 

@@ -16,6 +16,7 @@ from store.money import divide, rupees
 from store.selectors.shelves import found_since_last_delivery
 from store.services.movements import shelve, take, worth
 from store.services.prices import Prices, approve_prices, reprice
+from store.services.shelves import listed
 
 MAX_LINES = 200
 
@@ -31,6 +32,7 @@ class Arrival:
     price_paise: int | None = None
     expires_on: date | None = None
     includes_found: bool | None = None
+    free_milli: int = 0  # how much of the quantity came free
 
 
 class MayIncludeFound(Refused):
@@ -46,7 +48,7 @@ def receive_stock(actor: Actor, arrivals: Sequence[Arrival], *, note: str = "") 
     with open_books(actor):
         for arrival in arrivals:
             check_quantity(arrival.quantity_milli, arrival.product.unit, arrival.product.name)
-        summary = ", ".join(f"{units.quantity(a.quantity_milli, a.product.unit)} {a.product.name}" for a in arrivals)
+        summary = listed([(arrival.product, arrival.quantity_milli) for arrival in arrivals])
         _question_repeat(actor, arrivals)
         voucher = write_voucher(actor, Voucher.Kind.DELIVERY, summary, note=note)
         for arrival in arrivals:

@@ -20,7 +20,7 @@ CREDIT = {"name": "Ramesh", "do": "credit", "amount": 500}
         {"name": "khata", "arguments": "[1]"},
         {"name": "khata", "arguments": "[" * 5000},
         {"name": "khata", "arguments": '{"name": "Ramesh", "do": "credit", "amount": NaN}'},
-        {"name": "khata", "arguments": '{"name": "\\u0000\\ud800", "do": "paid", "amount": 1e999}'},
+        {"name": "khata", "arguments": '{"name": "\\u0000\\ud800", "do": "got", "amount": 1e999}'},
         {"name": "stock", "arguments": '{"items": ["\\u0000\\ud800"], "\\u0000": 1}'},
         last("drop_tables"),
         last("khata", **CREDIT, shop=2),

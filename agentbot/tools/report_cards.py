@@ -1,0 +1,74 @@
+"""Questions about the business. Each only reads."""
+
+from django.utils.translation import gettext as _
+
+from agentbot.cards import Card, first_few, shown
+from agentbot.tools.khata_words import standing
+from billing.reports.buying import standing_purchase_lines
+from billing.reports.hours import busy_hours
+from billing.reports.periods import Period
+from billing.reports.sales import item_sales, lines_in, sales_in
+from billing.reports.shelves import dead_stock
+from billing.reports.spending import spending_in
+from khata.models import Party
+from khata.selectors import balance
+from store.books import Actor
+from store.models import Product
+
+LISTED = 10
+BAR_LENGTH = 10
+
+
+def best(actor: Actor, span: Period) -> Card:
+    items = item_sales(lines_in(actor.shop, span))
+    earners = sorted((each for each in items if each.margin_paise > 0), key=lambda each: -each.margin_paise)
+    return shown("best", period=span, top=items[:LISTED], earners=earners[:LISTED] if actor.member.is_owner else [])
+
+
+def dead(actor: Actor, span: Period) -> Card:
+    idle, owner = dead_stock(actor.shop, span), actor.member.is_owner
+    # The order alone would tell staff something of the costs.
+    rows = idle if owner else sorted(idle, key=lambda each: each.product.name)
+    return shown("dead", **first_few(rows), period=span, owner=owner, worth=sum(each.cost_paise or 0 for each in idle))
+
+
+def hours(actor: Actor, span: Period) -> Card:
+    rows = busy_hours(actor.shop, span)
+    peak = max(rows, key=lambda hour: hour.bills, default=None)
+    bars = [(hour, "▇" * -(-hour.bills * BAR_LENGTH // peak.bills)) for hour in rows] if peak else []
+    return shown("hours", period=span, bars=bars, peak=peak)
+
+
+def spending(actor: Actor, span: Period) -> Card:
+    actor.must_own(_("see purchases and losses"))
+    spent, earlier = spending_in(actor.shop, span), spending_in(actor.shop, span.previous)
+    sales = sales_in(actor.shop, span)
+    left = sales.margin_paise - spent.expenses_paise
+    return shown(
+        "spending", **first_few(spent.expenses), period=span, spent=spent, earlier=earlier, sales=sales, left=left
+    )
+
+
+def item(actor: Actor, product: Product, span: Period) -> Card:
+    sold, earlier = (item_sales(lines_in(actor.shop, days).filter(product=product)) for days in (span, span.previous))
+    bought = standing_purchase_lines(actor.shop).filter(product=product, purchase__sign=1).order_by("-pk")
+    changes = product.price_changes.select_related("voucher").order_by("-pk")[:50]
+    return shown(
+        "item",
+        product=product,
+        period=span,
+        sold=sold and sold[0],
+        earlier=earlier and earlier[0],
+        bought=bought.select_related("purchase__voucher", "purchase__supplier")[:5],
+        changes=[each for each in changes if each.before["price_paise"] != each.after["price_paise"]][:5],
+        owner=actor.member.is_owner,
+    )
+
+
+def customer(actor: Actor, party: Party, span: Period) -> Card:
+    sales, earlier = (sales_in(actor.shop, days, party) for days in (span, span.previous))
+    facts = {"party": party, "standing": standing(party, balance(party)), "top": sales.items[:LISTED]}
+    return shown("customer", period=span, sales=sales, earlier=earlier, **facts)
+
+
+BY_KIND = {"best": best, "dead": dead, "hours": hours, "spending": spending}
