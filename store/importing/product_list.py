@@ -39,13 +39,16 @@ def read_products(
     table = read_table(file, FIELDS, mapping=mapping or {}, sheet_name=sheet_name)
     layout = _layout(table, report, paise)
     items: dict[str, Item] = {}
+    seen: dict[str, Item] = {}  # a third of some catalogues is copies, not worth reading twice
     problems = []
     for record in track(_without_headings(list(table.records(report)), report)):
+        twin = seen.get(cells := "\0".join(record.cells.get(name, "") for name in layout.columns))
         try:
-            item = RowReader(actor, layout, record).read()
+            item = replace(twin, row=record.row) if twin else RowReader(actor, layout, record).read()
         except Refused as refusal:
             problems.append(Remark(record.row, str(refusal)))
             continue
+        seen[cells] = item
         if first := items.get(item.draft.key):
             item = _told_apart(actor, item, first)
         if (first := items.setdefault(item.draft.key, item)) is not item:
