@@ -61,6 +61,8 @@ class History:
         plan += [(self._moment(), self._sell) for _bill in range(bills)]
         plan.append((self._moment(), self._collect))
         plan += [(time(15, 30), self._spend), (time(14, 30), self._bank)]
+        if days_left % 3 == 1:
+            plan.append((time(13, 5), self.stockroom.pay_a_supplier))
         if days_left % 4 == 1:
             plan.append((time(17, 10), self._take_back))
         if days_left % 6 == 2:

@@ -9,9 +9,10 @@ from importlib.resources import files
 
 from django.utils import timezone
 
+from khata.models import Party
 from khata.services.parties import PartyDetails, open_khata
 from store.books import Actor
-from store.models import Shop
+from store.models import Product, Shop
 from store.selectors.shops import keeper
 from store.services.prices import Prices
 from store.services.products import Details, add_product, set_alias
@@ -20,6 +21,7 @@ from store.services.stock import open_stock
 from store.units import ONE
 
 ALIASES = {"amul butter": "Amul Butter 500g", "doodh": "Amul Taaza Milk 500ml"}
+SUPPLIERS = DAIRY, GRAINS, PACKETS, HOUSEHOLD = "Gokul Dairy", "Mandi Wholesale", "Agarwal Traders", "City Agencies"
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,13 @@ def listings() -> tuple[Listing, ...]:
     )
 
 
+def supplier_of(product: Product) -> str:
+    """By the chapter of its HSN."""
+    if product.hsn.startswith("04"):
+        return DAIRY
+    return GRAINS if product.is_loose else PACKETS if product.hsn < "26" else HOUSEHOLD
+
+
 def owner_at(shop: Shop, day: date, clock: time) -> Actor:
     return Actor(keeper(shop), via="command", at=timezone.make_aware(datetime.combine(day, clock)))
 
@@ -80,6 +89,8 @@ def open_demo(day: date) -> Shop:
         limit = _scaled(row["credit_limit"], 100)
         details = PartyDetails(nickname=row["nickname"], address=row["address"], credit_limit_paise=limit)
         open_khata(owner, name=row["name"], details=details)
+    for name in SUPPLIERS:
+        open_khata(owner, name=name, kind=Party.Kind.SUPPLIER)
     return owner.shop
 
 

@@ -3,12 +3,16 @@
 from datetime import date, timedelta
 from random import Random
 
-from billing.demo.opening import Listing, listings
+from billing.demo.opening import Listing, listings, supplier_of
 from billing.services.lines import Wanted
+from billing.services.purchases import Terms, take_delivery
+from khata.models import Mode, Party
+from khata.selectors import balances, parties
+from khata.services.entries import pay_out
 from store.books import Actor
-from store.models import Product, Shop, Voucher
+from store.models import Product, Shop
 from store.services.movements import worth
-from store.services.stock import Arrival, receive_stock
+from store.services.stock import Arrival
 from store.units import ONE
 
 DEAR_PAISE = 250_00  # loose goods above this a kilo sell by the rupee or in small weights
@@ -32,8 +36,8 @@ class Stockroom:
                 basket.append(wanted)
         return basket
 
-    def restock(self, actor: Actor) -> Voucher | None:
-        """The morning's delivery. Goods that opened at their reorder level are left to run low."""
+    def restock(self, actor: Actor) -> None:
+        """The morning's deliveries, on credit. Goods that opened at their reorder level are left to run low."""
         self.stock = dict(self.shop.products.values_list("pk", "stock_milli"))
         arrivals = []
         for product, listing in self.listed.items():
@@ -42,7 +46,7 @@ class Stockroom:
                 lot = product.carton_milli if product.carton_milli and product.carton_milli < usual else ONE
                 arrivals.append(_arrival(product, -(-(usual - left) // lot) * lot))
                 self.stock[product.pk] += arrivals[-1].quantity_milli
-        return receive_stock(actor, arrivals) if arrivals else None
+        self._deliver(actor, arrivals)
 
     def receive_short_dated(self, actor: Actor, today: date) -> None:
         """A few packs that expire soon. The rest has no date, so that an old demo still has milk to sell."""
@@ -51,8 +55,19 @@ class Stockroom:
             for product, listing in self.listed.items()
             if listing.days_to_expiry
         ]
-        if arrivals:
-            receive_stock(actor, arrivals)
+        self._deliver(actor, arrivals)
+
+    def pay_a_supplier(self, actor: Actor) -> None:
+        """Whoever is owed most gets the round part of it."""
+        owed = balances(self.shop)
+        supplier = min(parties(self.shop, Party.Kind.SUPPLIER), key=lambda each: owed[each.pk], default=None)
+        if supplier and (amount := -owed[supplier.pk] // 500_00 * 500_00) > 0:
+            pay_out(actor, supplier, amount, mode=Mode.UPI)
+
+    def _deliver(self, actor: Actor, arrivals: list[Arrival]) -> None:
+        for supplier in parties(self.shop, Party.Kind.SUPPLIER).order_by("pk"):
+            if theirs := [each for each in arrivals if supplier_of(each.product) == supplier.name]:
+                take_delivery(actor, theirs, Terms(supplier, number=f"{supplier.name[0]}-{actor.now:%m%d%H}"))
 
 
 def _arrival(product: Product, milli: int, expires_on: date | None = None) -> Arrival:

@@ -1,11 +1,12 @@
 from store.models.products import Alias, PriceChange, Product, TaxRate
-from store.models.shops import Invite, Member, Shop
+from store.models.shops import Branding, Invite, Member, Shop
 from store.models.stock import Batch, Movement
 from store.models.vouchers import NumberSeries, Posted, Voucher
 
 __all__ = [
     "Alias",
     "Batch",
+    "Branding",
     "Invite",
     "Member",
     "Movement",

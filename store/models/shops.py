@@ -50,6 +50,15 @@ class Shop(models.Model):
         return self.scheme == self.Scheme.REGULAR
 
 
+class Branding(models.Model):
+    """How a shop's documents look. Apart from the shop, whose row is read on every write."""
+
+    shop = models.OneToOneField(Shop, models.CASCADE, related_name="branding")
+    logo = models.BinaryField(blank=True, default=b"")  # a small PNG that we encoded ourselves
+    colour = models.CharField(max_length=7, blank=True)  # #rrggbb
+    footer = models.CharField(max_length=200, blank=True)
+
+
 class Member(models.Model):
     """Someone who works the books. The member with no Telegram account is whoever has the machine."""
 
