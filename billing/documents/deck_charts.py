@@ -8,7 +8,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_LEGEND_POSITION, XL_TICK_LABEL_POSITION, XL_TICK_MARK
 from pptx.util import Pt
 
-from billing.documents.deck_layouts import AMBER, BLUE, GREEN, GREY, INK, PALE, QUIET, WASH
+from billing.documents.deck_layouts import BAR, GREY, INK, PALE, QUIET, SECOND, WASH
 from billing.documents.figures import Chart
 
 # Spreadsheets group in threes unless each size of number is given its own pattern.
@@ -68,7 +68,7 @@ def _fill(shape: Any, colour: Any) -> None:
 
 def _style_ring(chart: Any) -> None:
     series = chart.plots[0].series[0]
-    for point, colour in zip(series.points, (GREEN, AMBER, BLUE, PALE), strict=False):
+    for point, colour in zip(series.points, (BAR, SECOND, PALE, QUIET), strict=False):
         _fill(point, colour)
     chart.legend.position, chart.legend.font.size = XL_LEGEND_POSITION.RIGHT, Pt(16)
     chart.plots[0].has_data_labels = False  # the legend carries the shares, where thin slices cannot collide
@@ -84,9 +84,9 @@ def _style_bars(chart: Any, figures: Chart) -> None:
     plot.gap_width = 55 if len(figures.categories) > 3 else 220
     for drawn, series in zip(plot.series, figures.series, strict=True):
         drawn.invert_if_negative = False
-        _fill(drawn, GREY if series.muted else PALE if figures.stressed else GREEN)
+        _fill(drawn, GREY if series.muted else PALE if figures.stressed else BAR)
         for at in figures.stressed:
-            _fill(drawn.points[at], GREEN)
+            _fill(drawn.points[at], BAR)
         if labelled:
             labels = drawn.data_labels
             labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from billing.documents.look import Look
+
 
 @dataclass(frozen=True)
 class Series:
@@ -56,3 +58,4 @@ class DeckFigures:
     footer: str
     slides: list[Slide]
     findings: list[str]
+    look: Look = field(default_factory=Look)

@@ -1,23 +1,22 @@
-"""An invoice or credit note as HTML, from its snapshot alone."""
+"""An invoice or credit note as HTML, with the names and figures it was issued with."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import segno
 from django.template.loader import render_to_string
-from django.utils.translation import gettext as _
-from num2words import num2words
 
 from billing.documents.columns import goods_table, quantity_with_unit
+from billing.documents.letterhead import Seller, in_words, letterhead, scan_to_pay, state_named
+from billing.documents.sample import sample_sale
 from billing.models import Invoice, InvoiceLine
 from billing.payments import Payment
 from billing.selectors.invoices import payments_of
-from khata.models import Mode
+from khata.models import Mode, Transfer
+from khata.selectors import accounts_of, balance, total
 from store import gst
 from store.models import Shop
 from store.services.movements import worth
-from store.upi import upi_link
 
 
 @dataclass(frozen=True)
@@ -38,23 +37,40 @@ class RateRow:
 
 def invoice_html(invoice: Invoice, *, receipt: bool = False) -> str:
     """On A4 or, as a `receipt`, on an 80 mm roll."""
-    lines = list(invoice.lines.all())
+    payments = payments_of(invoice)
+    scan = scan_to_pay(invoice.shop, _still_due(invoice, payments), invoice.number)
+    context = _context(invoice, list(invoice.lines.all()), payments, receipt=receipt) | {"scan": scan}
+    return render_to_string("documents/receipt.html" if receipt else "documents/invoice.html", context)
+
+
+def preview_html(shop: Shop) -> str:
+    """A made-up sale on the shop's paper. It writes nothing, takes no number and asks for no money."""
+    invoice, lines = sample_sale(shop)
+    context = _context(invoice, lines, [Payment(Mode.CASH, invoice.total_paise)], receipt=False)
+    return render_to_string("documents/invoice.html", context | {"sample": True})
+
+
+def _context(
+    invoice: Invoice, lines: list[InvoiceLine], payments: list[Payment], *, receipt: bool
+) -> dict[str, object]:
     taxed = any(line.rate_bp for line in lines)
     registered = invoice.scheme != Shop.Scheme.UNREGISTERED
-    payments = _as_handed_over(payments_of(invoice), invoice.change_paise)
+    payments = _as_handed_over(payments, invoice.change_paise)
     live_sale = not invoice.original_id and not invoice.is_cancelled
-    on_khata = sum(paid.amount_paise for paid in payments if paid.mode == Mode.KHATA)
     discount = sum(line.discount_paise for line in lines)
     taxable = sum(line.taxable_paise for line in lines if line.rate_bp)
-    context = {
+    seller = Seller(
+        invoice.seller_name, invoice.seller_address, invoice.seller_phone, invoice.seller_gstin, invoice.seller_state
+    )
+    return {
+        **letterhead(invoice.shop, seller),
         "invoice": invoice,
         "lines": [(line, quantity_with_unit(line)) for line in lines],
         "goods": None if receipt else goods_table(lines, taxed=taxed, registered=registered),
         "taxed": taxed,
         "registered": registered,
         "composition": invoice.scheme == Shop.Scheme.COMPOSITION,
-        "seller_state": _state(invoice.seller_state),
-        "place_of_supply": _state(invoice.place_of_supply),
+        "place_of_supply": state_named(invoice.place_of_supply),
         "rates": _by_rate(invoice, lines) if taxed else [],
         "heads": _heads(invoice, invoice.split) if taxed else [],
         "taxable_paise": taxable,
@@ -65,33 +81,22 @@ def invoice_html(invoice: Invoice, *, receipt: bool = False) -> str:
         "payments": [(Mode(paid.mode), paid) for paid in payments],
         "saved_paise": _saved(lines) if live_sale else 0,
         "taxed_on_mrp": any(line.taxed_on_mrp and line.rate_bp for line in lines),
-        "on_khata_paise": on_khata,
-        "upi_id": invoice.shop.upi_id,
-        "qr": _qr(invoice, on_khata) if live_sale and on_khata and invoice.shop.upi_id else "",
     }
-    return render_to_string("documents/receipt.html" if receipt else "documents/invoice.html", context)
 
 
-def in_words(paise: int) -> str:
-    """One Lakh One Rupees Only."""
-    whole, part = divmod(paise, 100)
-    if part:
-        return _("{rupees} Rupees and {paise} Paise Only").format(rupees=_spelt(whole), paise=_spelt(part))
-    return _("One Rupee Only") if whole == 1 else _("{rupees} Rupees Only").format(rupees=_spelt(whole))
-
-
-def _spelt(number: int) -> str:
-    return num2words(number, lang="en_IN").replace(",", "").replace(" and ", " ").replace("-", " ").title()
-
-
-def _qr(invoice: Invoice, paise: int) -> str:
-    # A long name in an Indian script takes nine bytes a letter, and would make the code too fine to scan.
-    link = upi_link(invoice.shop.upi_id, invoice.seller_name[:25].strip(), paise, invoice.number)
-    return segno.make_qr(link).svg_inline(omitsize=True, border=2)
-
-
-def _state(code: str) -> str:
-    return f"{gst.STATES[code]} ({code})" if code else ""
+def _still_due(invoice: Invoice, payments: list[Payment]) -> int:
+    """What it put on khata, less its returns and what has been paid since. Payments clear the oldest dues first."""
+    on_khata = sum(paid.amount_paise for paid in payments if paid.mode == Mode.KHATA)
+    if not on_khata or not invoice.party or invoice.original_id or invoice.is_cancelled:
+        return 0
+    party = invoice.party.merged_into or invoice.party
+    accounts = accounts_of(party)
+    later = Transfer.objects.filter(voucher__gt=invoice.voucher_id, voucher__reverses=None, voucher__reversal=None)
+    returned = later.filter(source__in=accounts, voucher__invoice__original=invoice)
+    # Goods returned from a later bill come off that bill, not off this one.
+    returned_later = later.filter(source__in=accounts, voucher__invoice__original__gt=invoice.pk)
+    newer_dues = max(total(later.filter(target__in=accounts)) - total(returned_later), 0)
+    return min(on_khata - total(returned), balance(party) - newer_dues)
 
 
 def _as_handed_over(payments: list[Payment], change_paise: int) -> list[Payment]:

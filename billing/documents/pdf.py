@@ -48,11 +48,11 @@ def _press() -> tuple[Any, Any, Any, Any]:
         raise Refused(NO_PANGO) from missing
     drawing.draw_first_line = _spelt_out(drawing.draw_first_line)
     fonts = FontConfiguration()
-    fetch_nothing = weasyprint.URLFetcher(allowed_protocols=())
+    inline_only = weasyprint.URLFetcher(allowed_protocols=("data",))  # the logo comes inside the page
     stylesheet = weasyprint.CSS(
-        string=STYLESHEET.read_text(encoding="utf-8"), font_config=fonts, url_fetcher=fetch_nothing
+        string=STYLESHEET.read_text(encoding="utf-8"), font_config=fonts, url_fetcher=inline_only
     )
-    return weasyprint, fonts, stylesheet, fetch_nothing
+    return weasyprint, fonts, stylesheet, inline_only
 
 
 def _spelt_out(draw_line: Callable[..., Any]) -> Callable[..., Any]:

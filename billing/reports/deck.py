@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from billing.documents.figures import DeckFigures
+from billing.documents.letterhead import look_of
 from billing.reports.periods import Period
 from billing.reports.sales import sales_in
 from billing.reports.slides import standing, trade
@@ -55,4 +56,5 @@ def deck_figures(shop: Shop, period: Period) -> DeckFigures:
         footer=f"{shop} · {period}",
         slides=[slide for slide in slides if slide],
         findings=findings,
+        look=look_of(shop),
     )

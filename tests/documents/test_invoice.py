@@ -10,7 +10,8 @@ import zxingcpp
 from PIL import Image
 from pypdf import PdfReader
 
-from billing.documents.invoice import in_words, invoice_html
+from billing.documents.invoice import invoice_html
+from billing.documents.letterhead import in_words
 from billing.documents.pdf import render_pdf
 from billing.models import Invoice
 from billing.payments import Tender
@@ -185,7 +186,7 @@ def test_rendering_reads_nothing_from_the_disk(tmp_path):
 
 
 def test_the_renderers_load_without_django_or_weasyprint():
-    script = "import sys, billing.documents.pdf, billing.documents.deck; print(*sys.modules)"
+    script = "import sys, billing.documents.pdf, billing.documents.deck, billing.documents.picture; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "django" not in loaded and "weasyprint" not in loaded
 
