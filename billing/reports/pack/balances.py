@@ -1,0 +1,123 @@
+"""Cash, dues and stock as they stood on a past day, added up from the journals."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Q, Sum
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from billing.documents.pack.figures import Column, Row, Table
+from billing.reports.periods import Period
+from khata.models import Account, Party, Transfer
+from khata.selectors import net, parties
+from store.models import Movement, Shop
+
+
+@dataclass(frozen=True)
+class CashBook:
+    table: Table
+    opening_paise: int
+    closing_paise: int
+    overdrawn_on: date | None  # the first day that ended with less than no cash
+
+
+@dataclass(frozen=True)
+class Dues:
+    table: Table
+    due_paise: int
+    advance_paise: int
+
+
+@dataclass(frozen=True)
+class ClosingStock:
+    table: Table
+    cost_paise: int | None  # of the stock whose cost is known; none where there is only the other kind
+    uncosted_products: int
+
+
+def cash_book(shop: Shop, period: Period) -> CashBook:
+    drawer = list(shop.accounts.filter(kind=Account.Kind.CASH).values_list("pk", flat=True))
+    opening = balance = net(Transfer.objects.filter(voucher__day__lt=period.first), drawer)
+    accounts = {
+        account.pk: str(account.party.merged_into or account.party) if account.party else str(account)
+        for account in shop.accounts.select_related("party__merged_into")
+    }
+    transfers = Transfer.objects.filter(
+        Q(source__in=drawer) | Q(target__in=drawer), voucher__shop=shop, voucher__day__range=(period.first, period.last)
+    ).order_by("voucher__day", "pk")
+    number = Coalesce("voucher__invoice__number", "voucher__reverses__invoice__number", "voucher__purchase__number")
+    entries = transfers.values_list("voucher__day", "voucher__summary", number, "source", "target", "amount_paise")
+    rows: list[Row] = [(period.first, _("Opening balance"), None, None, None, None, opening)]
+    day_ends = {}
+    for day, summary, document, source, target, amount in entries.iterator():
+        if target in drawer:
+            balance += amount
+            rows.append((day, summary, document, accounts[source], amount, None, balance))
+        else:
+            balance -= amount
+            rows.append((day, summary, document, accounts[target], None, amount, balance))
+        day_ends[day] = balance
+    rows.append((period.last, _("Closing balance"), None, None, None, None, balance))
+    columns = [
+        Column(_("Date"), "date"),
+        *map(Column, [_("Entry"), _("Number"), _("Account")]),
+        Column(_("Received"), "money", summed=True),
+        Column(_("Paid"), "money", summed=True),
+        Column(_("Balance"), "money"),
+    ]
+    overdrawn_on = next((day for day, left in day_ends.items() if left < 0), None)
+    return CashBook(Table(_("Cash book"), columns, rows), opening, balance, overdrawn_on)
+
+
+def dues_on(shop: Shop, day: date, kind: str) -> Dues:
+    """A merged duplicate's entries count under the khata that it joined."""
+    owed: Counter[int] = Counter()
+    is_supplier = kind == Party.Kind.SUPPLIER
+    accounts = shop.accounts.filter(party__kind=kind)
+    for side, sign in (("target", 1), ("source", -1)):
+        transfers = Transfer.objects.filter(voucher__day__lte=day, **{f"{side}__in": accounts})
+        who = Coalesce(f"{side}__party__merged_into", f"{side}__party")
+        for party_id, amount in transfers.values_list(who).annotate(Sum("amount_paise")):
+            owed[party_id] += -sign * amount if is_supplier else sign * amount
+    rows: list[Row] = [
+        (name, phone, gstin, max(due, 0) or None, max(-due, 0) or None)
+        for pk, name, phone, gstin in parties(shop, kind).order_by("key").values_list("pk", "name", "phone", "gstin")
+        if (due := owed[pk])
+    ]
+    if is_supplier:
+        name, who_is, headings = _("Creditors"), _("Supplier"), (_("The shop owes"), _("Advance paid"))
+    else:
+        name, who_is, headings = _("Debtors"), _("Customer"), (_("Owes the shop"), _("Advance held"))
+    columns = [*map(Column, [who_is, _("Phone"), "GSTIN"]), *(Column(each, "money", True) for each in headings)]
+    table = Table(name, columns, rows, _("As of the last day"))
+    return Dues(table, table.total(3), table.total(4))
+
+
+def stock_on(shop: Shop, day: date) -> ClosingStock:
+    held = (
+        Movement.objects.filter(voucher__shop=shop, voucher__day__lte=day)
+        .values_list("product")
+        .annotate(
+            milli=Sum("quantity_milli"),
+            cost=Sum("cost_paise", default=0),
+            uncosted=Sum("quantity_milli", filter=Q(cost_paise=None), default=0),
+        )
+    )
+    by_product = {pk: figures for pk, *figures in held if figures[0]}
+    unknown = _("unknown")
+    rows: list[Row] = []
+    for pk, *product in shop.products.order_by("key").values_list("pk", "name", "hsn", "unit"):
+        if pk in by_product:
+            milli, cost, uncosted = by_product[pk]
+            rows.append((*product, milli, unknown if uncosted == milli else cost, uncosted or None))
+    columns = [
+        *map(Column, [_("Product"), "HSN", _("Unit")]),
+        Column(_("Quantity"), "quantity"),
+        Column(_("Known cost"), "money", summed=True),
+        Column(_("Quantity of unknown cost"), "quantity"),
+    ]
+    table = Table(_("Closing stock"), columns, rows, _("As of the last day, at cost with GST"))
+    uncosted_products = sum(1 for _milli, _cost, uncosted in by_product.values() if uncosted)
+    return ClosingStock(table, table.total(4) or (None if uncosted_products else 0), uncosted_products)
