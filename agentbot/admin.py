@@ -34,7 +34,7 @@ def _response(step: Step) -> str | None:
 REPLY = (
     Column(_("Reply"), lambda reply: _block(reply.html, escaped=True)),
     Column(_("Buttons"), lambda reply: " · ".join(button["label"] for button in reply.buttons)),
-    Column(_("File"), lambda reply: True if reply.document else None),
+    Column(_("File"), lambda reply: True if reply.documents else None),
     Column(_("Status"), lambda reply: " · ".join(filter(None, [reply.get_status_display(), reply.error]))),
 )
 STEP = (

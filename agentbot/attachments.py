@@ -1,18 +1,24 @@
-"""Rendering a reply's file as it is sent: after the commit, and holding no lock."""
+"""Rendering a reply's files as it is sent: after the commit, and holding no lock."""
 
 import logging
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agentbot import press
-from agentbot.cards import Arguments, escape, render
+from agentbot.cards import Arguments, escape
 from agentbot.models import Reply
-from billing.documents.invoice import invoice_html
+from billing.documents.invoice import invoice_html, preview_html
+from billing.documents.pdf import render_pdf
+from billing.documents.picture import render_chart
+from billing.documents.statement import statement_html
 from billing.models import Invoice
 from billing.reports.deck import deck_figures
 from billing.reports.periods import Period
@@ -22,40 +28,81 @@ from store.models import Shop
 log = logging.getLogger(__name__)
 
 
-def attachment(reply: Reply) -> tuple[str, bytes] | None:
-    """The file's name and bytes. If it cannot be made, the reply says so instead."""
-    if not reply.document or not reply.member:
-        return None
-    try:
-        return _render(reply, reply.member.shop, reply.document)
-    except (OperationalError, InterfaceError):
-        raise
-    except Refused as problem:
-        reason = str(problem)
-    except Exception:
-        log.exception("Reply %s: its document failed.", reply.pk)
-        reason = _("The server's log has the cause.")
-    reply.html, reply.document = escape("⚠️ " + _("I could not make that file. {reason}").format(reason=reason)), None
-    reply.save(update_fields=["html", "document"])
-    return None
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+    findings: tuple[str, ...] = ()  # what the message that carries it should say
+
+    @property
+    def is_picture(self) -> bool:
+        return self.name.endswith(".png")
 
 
-def keep(shop_id: int, name: str, content: bytes) -> Path:
+def attachments(reply: Reply) -> list[File]:
+    """Also completes the reply's text, in memory: with each file's findings, or with why it could not be made."""
+    files, lines = [], []
+    for document in reply.documents:
+        try:
+            files.append(MAKERS[document["kind"]](Shop.objects.get(pk=document["shop"]), document))
+            lines += [f"• {finding[:200]}" for finding in files[-1].findings[:4]]
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception as error:
+            if not isinstance(error, Refused):
+                log.exception("Reply %s: its document failed.", reply.pk)
+            reason = error if isinstance(error, Refused) else _("The server's log has the cause.")
+            lines.append("⚠️ " + _("I could not make that file. {reason}").format(reason=reason))
+    reply.html = "\n".join(filter(None, [reply.html, *map(escape, lines)]))
+    return files
+
+
+def keep(shop_id: int, file: File) -> Path:
     folder = settings.KIRANA_HOME / "documents" / str(shop_id)
     folder.mkdir(parents=True, exist_ok=True)
     with NamedTemporaryFile(dir=folder, delete=False) as draft:
-        draft.write(content)
-    return Path(draft.name).replace(folder / name)
+        draft.write(file.content)
+    return Path(draft.name).replace(folder / file.name)
 
 
-def _render(reply: Reply, shop: Shop, document: Arguments) -> tuple[str, bytes]:
-    if "invoice" in document:
-        invoice = Invoice.objects.get(shop=shop, pk=document["invoice"])
-        page = invoice_html(invoice, receipt=document["receipt"])
-        return f"{invoice.number.replace('/', '-')}{'-receipt' * document['receipt']}.pdf", press.print_pdf(page)
+def _period(document: Arguments) -> Period:
+    return Period(*map(date.fromisoformat, document["period"]))
+
+
+def _invoice(shop: Shop, document: Arguments) -> File:
+    invoice = Invoice.objects.get(shop=shop, pk=document["invoice"])
+    name = f"{invoice.number.replace('/', '-')}{'-receipt' * document['receipt']}.pdf"
+    return File(name, press.run(render_pdf, invoice_html(invoice, receipt=document["receipt"])))
+
+
+def _deck(shop: Shop, document: Arguments) -> File:
     from billing.documents.deck import render_deck  # python-pptx is slow to import and seldom needed
 
-    period = Period(*map(date.fromisoformat, document["deck"]))
+    period = _period(document)
     figures = deck_figures(shop, period)
-    reply.html = render("deck", period=period, findings=figures.findings)
-    return f"sales-{period.first}-to-{period.last}.pptx", render_deck(figures)
+    return File(f"sales-{period.first}-to-{period.last}.pptx", render_deck(figures), tuple(figures.findings))
+
+
+def _chart(shop: Shop, document: Arguments) -> File:
+    period = _period(document)
+    return File(f"sales-{period.first}-to-{period.last}.png", press.run(render_chart, deck_figures(shop, period)))
+
+
+def _statement(shop: Shop, document: Arguments) -> File:
+    party, since = shop.parties.get(pk=document["party"]), document["since"] and date.fromisoformat(document["since"])
+    return File(
+        f"khata-{party.pk}-{timezone.localdate()}.pdf", press.run(render_pdf, statement_html(party, since=since))
+    )
+
+
+def _preview(shop: Shop, document: Arguments) -> File:
+    return File("sample-invoice.pdf", press.run(render_pdf, preview_html(shop)))
+
+
+MAKERS: dict[str, Callable[[Shop, Arguments], File]] = {
+    "invoice": _invoice,
+    "deck": _deck,
+    "chart": _chart,
+    "statement": _statement,
+    "preview": _preview,
+}

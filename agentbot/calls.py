@@ -1,18 +1,19 @@
 """Exactly one effect: a call's postings, result and cards commit together, under a key that cannot repeat."""
 
-import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 import agentbot.tools  # noqa: F401 (registers them)
-from agentbot.cards import Arguments, Card, said
-from agentbot.dispatch import Malformed, invoke
+from agentbot.cards import Arguments, Card, refusal
+from agentbot.dispatch import Malformed, read_call, ready
 from agentbot.leases import Held
 from agentbot.models import Call, Update
-from agentbot.questions import pose
-from agentbot.toolbox import BUTTONS_ONLY, TOOLS, Context
+from agentbot.questions import hold_back, pose
+from agentbot.toolbox import Context
 from store.books import Actor
 from store.errors import Refused
 from store.models import Member
@@ -28,60 +29,62 @@ class Turn:
 
 
 def run_call(
-    turn: Turn, step: int, position: int, name: str, arguments: Arguments | str, *, skip: bool = False
+    turn: Turn, step: int, position: int, name: str, arguments: Arguments | str, *, rest: Sequence[Arguments] = ()
 ) -> Call:
-    """Run it, unless it has run already. The model's arguments come as the text it wrote."""
-    if ran := turn.update.calls.filter(step=step, position=position).first():
+    """Run it, unless it has run already. The model's arguments come as the text it wrote, as do the `rest`."""
+    update, run = turn.update, None
+    if ran := update.calls.filter(step=step, position=position).first():
         return ran
-    call = Call(update=turn.update, step=step, position=position, tool=name[:64])
+    call = Call(update=update, step=step, position=position, tool=name[:64])
+    with _noting_refusal(call):
+        if isinstance(arguments, str):
+            arguments, call.last = read_call(name, arguments)
+        actor = Actor(turn.member, via=update.chat.channel, update_id=update.pk)
+        run = ready(Context(actor, update, hearsay=update.is_hearsay), name, arguments)
     with transaction.atomic():
         turn.lease.renew()
-        if skip:
-            call.status, call.result = Call.Status.SKIPPED, "Not run, because the call before it did not finish."
-        else:
-            _run(turn, call, arguments)
+        if run:
+            with _noting_refusal(call):
+                cards = run()
+                waits = bool(rest) and hold_back(cards, rest)
+                _note_cards(turn, call, cards)
+                call.status = Call.Status.WAITING if waits else call.status
         call.save()
     return call
 
 
-def _run(turn: Turn, call: Call, arguments: Arguments | str) -> None:
-    update = turn.update
-    ctx = Context(Actor(turn.member, via=update.chat.channel, update_id=update.pk), update)
+def skip_call(turn: Turn, position: int, name: str, stopped_by: Call) -> None:
+    waits = stopped_by.status == Call.Status.WAITING
+    result = (
+        "Not run yet: it runs by itself once the owner answers."
+        if waits
+        else "Not run: a call before it did not finish."
+    )
+    outcome = {"tool": name[:64], "status": Call.Status.WAITING if waits else Call.Status.SKIPPED, "result": result}
+    with transaction.atomic():
+        turn.lease.renew()
+        turn.update.calls.get_or_create(step=stopped_by.step, position=position, defaults=outcome)
+
+
+@contextmanager
+def _noting_refusal(call: Call) -> Iterator[None]:
     try:
-        if isinstance(arguments, str):
-            arguments = _read(call.tool, arguments)
-            call.last = arguments.pop("last", False) in (True, "true")
-        cards = invoke(ctx, call.tool, arguments)
+        yield
     except Malformed as fault:
         call.status, call.result = Call.Status.MALFORMED, f"Invalid call, nothing done. {fault}"
         if not call.step:
             call.cards = [refusal(_("I could not read that ({fault}).").format(fault=fault)).stored()]
-        return
     except Refused as problem:
         call.status, call.result = Call.Status.REFUSED, f"Refused, nothing done: {problem}"
         call.cards = [refusal(str(problem)).stored()]
-        return
+
+
+def _note_cards(turn: Turn, call: Call, cards: list[Card]) -> None:
     call.status = Call.Status.ASKED if any(card.asks for card in cards) else Call.Status.DONE
     call.changed = any(card.changed for card in cards)
-    cards = [posed for card in cards for posed in pose(_asker(turn, card), update, card)]
+    cards = [posed for card in cards for posed in pose(_asker(turn, card), turn.update, card)]
     call.cards = [card.stored() for card in cards if not card.for_model]
     call.result = "\n\n".join(_for_model(card) for card in cards if card.to is None)[:MAX_RESULT]
-
-
-def refusal(problem: str) -> Card:
-    return said(f"⚠️ {problem}\n" + _("That was not recorded."))
-
-
-def _read(name: str, text: str) -> Arguments:
-    if name not in TOOLS or TOOLS[name].skill == BUTTONS_ONLY:
-        raise Malformed("There is no such tool.")
-    try:
-        arguments = json.loads(text or "{}")
-    except (ValueError, RecursionError):
-        arguments = None
-    if not isinstance(arguments, dict):
-        raise Malformed("The arguments are not a JSON object.")
-    return arguments
 
 
 def _asker(turn: Turn, card: Card) -> Member:

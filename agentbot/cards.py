@@ -32,6 +32,7 @@ class Option:
     tool: str = ""  # none: leave it
     arguments: Arguments = field(default_factory=dict)
     grants: list[str] = field(default_factory=list)
+    declines: bool = False  # it only shows the bill again
     said: str = ""  # the words that it takes to mean...
     product: int | None = None  # ...this product
 
@@ -48,9 +49,11 @@ class Card:
     html: str = ""
     buttons: list[Button] = field(default_factory=list)
     asks: list[Ask] = field(default_factory=list)
+    rest: list[Arguments] = field(default_factory=list)  # calls that wait for its questions
+    hearsay: bool = False
     topic: str = ""  # within a turn, a later card on the same topic replaces an earlier one
     changed: bool = False
-    document: Arguments | None = None
+    documents: list[Arguments] = field(default_factory=list)  # see agentbot.attachments
     to: int | None = None  # a member other than the one who wrote
     secret: bool = False  # holds a code or a link that the model must not see
     for_model: bool = False  # a playbook, which the owner does not see
@@ -106,3 +109,12 @@ def undo_button(voucher: Voucher) -> Button:
 def link_button(label: str, url: str) -> Button:
     """Telegram opens the link; the terminal prints it."""
     return Button(label, "show_link", {"url": url})
+
+
+def document(kind: str, shop_id: int, **details: object) -> Arguments:
+    """A file to be made later, when its reply is sent."""
+    return {"kind": kind, "shop": shop_id, **details}
+
+
+def refusal(problem: str) -> Card:
+    return said(f"⚠️ {problem}\n" + _("That was not recorded."))

@@ -1,6 +1,8 @@
 """Running a tool: all of it or none, with the books' doubts turned into questions."""
 
-from collections.abc import Iterator
+import json
+import math
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -10,32 +12,55 @@ from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from agentbot.cards import RECORDED, Arguments, Ask, Card, Option
-from agentbot.toolbox import TOOLS, Context
+from agentbot.toolbox import BUTTONS_ONLY, TOOLS, Context
 from billing.errors import InsufficientStock
+from store.checks import printable
 from store.errors import Incomplete, NeedsApproval, Refused, Unclear
+
+HEARSAY = "hearsay"
 
 
 class Malformed(Exception):
     """The call does not fit the tool. The message is for the model."""
 
 
-def invoke(ctx: Context, name: str, arguments: Arguments) -> list[Card]:
+def read_call(name: str, text: str) -> tuple[Arguments, bool]:
+    """The arguments as the model wrote them, and whether it said that this is its last call."""
+    if name not in TOOLS or TOOLS[name].skill == BUTTONS_ONLY:
+        raise Malformed("There is no such tool.")
+    try:
+        arguments = _printable(json.loads(text or "{}"))
+    except (ValueError, RecursionError):
+        arguments = None
+    if not isinstance(arguments, dict):
+        raise Malformed("The arguments are not a JSON object.")
+    return arguments, arguments.pop("last", False) in (True, "true")
+
+
+def ready(ctx: Context, name: str, arguments: Arguments) -> Callable[[], list[Card]]:
+    """Check the arguments and do the tool's slow preparation. What it returns runs the tool, in a transaction."""
     tool = TOOLS[name]
     try:
-        checked = tool.shape.model_validate(arguments)
+        checked = dict(tool.shape.model_validate(arguments))
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5]]
         raise Malformed("; ".join(faults)[:500]) from error
-    ctx = replace(ctx, arguments=dict(arguments))
-    try:
-        with all_or_nothing(ctx):
-            answer = tool.function(ctx, **dict(checked))
-            cards = answer if isinstance(answer, list) else [answer]
-            if ctx.update.forwarded and any(card.changed for card in cards):
-                raise _preview(cards)
-            return cards
-    except (NeedsApproval, Unclear, Incomplete) as doubt:
-        return [Card(asks=[ask_about(ctx, doubt, name, ctx.arguments)])]
+    ctx = replace(ctx, arguments=dict(arguments), prepared=tool.prepare(ctx, **checked) if tool.prepare else None)
+
+    def run() -> list[Card]:
+        try:
+            with all_or_nothing(ctx):
+                answer = tool.function(ctx, **checked)
+                cards = answer if isinstance(answer, list) else [answer]
+                if ctx.hearsay and any(card.changed for card in cards):
+                    raise _preview(cards)
+        except (NeedsApproval, Unclear, Incomplete) as doubt:
+            cards = [Card(asks=[ask_about(ctx, doubt, name, ctx.arguments)])]
+        for card in cards:
+            card.hearsay |= ctx.hearsay
+        return cards
+
+    return run
 
 
 @contextmanager
@@ -60,7 +85,9 @@ def ask_about(ctx: Context, doubt: Refused, name: str, arguments: Arguments, *, 
     if unclear:
         for label, reference, product in unclear.candidates:
             options.append(
-                Option(label, name, _swap(arguments, unclear.said, reference), grants, unclear.said, product)
+                Option(
+                    label, name, _swap(arguments, unclear.said, reference), grants, said=unclear.said, product=product
+                )
             )
     if options:
         options.append(decline or Option(_("No")))
@@ -80,7 +107,20 @@ NAMING_KEYS = frozenset({"item", "items", "name", "customer", "supplier", "produ
 
 
 def _preview(cards: list[Card]) -> NeedsApproval:
-    """Forwarded words are someone else's, so what they would do is shown and rolled back."""
+    """Forwarded or photographed words are someone else's, so what they would do is shown and rolled back."""
     effect = "\n".join(card.text.removeprefix(RECORDED).strip() for card in cards if card.changed)
-    question = _("That message was forwarded, so nothing is recorded yet. It would do this:\n\n{effect}\n\nGo ahead?")
-    return NeedsApproval(question.format(effect=effect), concern="forwarded")
+    question = _(
+        "Nothing is recorded from a forward or a photo until you agree. It would do this:\n\n{effect}\n\nGo ahead?"
+    )
+    return NeedsApproval(question.format(effect=effect), concern=HEARSAY)
+
+
+def _printable(value: Any) -> Any:
+    """JSON escapes can spell characters that a database refuses."""
+    if isinstance(value, dict):
+        return {printable(key): _printable(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_printable(inner) for inner in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    return printable(value) if isinstance(value, str) else value

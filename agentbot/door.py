@@ -4,6 +4,7 @@ import re
 
 from django.utils.translation import gettext as _
 
+from agentbot import subscriptions
 from agentbot.cards import Card, said
 from agentbot.models import Chat, Update
 from agentbot.tools.help import greeting
@@ -16,35 +17,41 @@ _START = re.compile(r"/start(?:@\w+)?\s+(\S+)", re.IGNORECASE)
 
 def member_behind(update: Update) -> Member | None:
     members = Member.objects.filter(active=True).select_related("shop")
-    if update.chat.channel == Chat.Channel.TERMINAL:
+    if update.chat.channel != Chat.Channel.TELEGRAM:
         return members.filter(pk=update.chat.address).first()
     if update.kind == Update.Kind.GROUP or update.sender_id is None:
         return None
     return members.filter(telegram_id=update.sender_id).first()
 
 
-def is_at_the_door(update: Update) -> bool:
-    return update.member is None or _invite_code(update) is not None
-
-
-def answer(update: Update) -> Card:
+def answer(update: Update) -> list[Card]:
+    """Nothing, for a member's ordinary message: that goes on to its turn."""
     if update.kind == Update.Kind.GROUP:
-        return said(_("I keep a shop's books private, so I do not work in groups. Write to me directly."))
-    code = _invite_code(update)
-    if code is None or update.sender_id is None:
-        return said(_("This bot keeps a shop's private books. To join, open the invite link that its owner sent you."))
-    try:
-        update.member = join(code=code, telegram_id=update.sender_id, name=update.sender_name)
-    except Refused as problem:
-        # The code may still be good, so it is not kept.
-        Update.objects.filter(pk=update.pk).update(text="/start")
-        return said(str(problem))
-    update.text = "/start"
-    update.save(update_fields=["member", "text"])
+        return [said(_("I keep a shop's books private, so I do not work in groups. Write to me directly."))]
+    if code := _invite_code(update):
+        try:
+            card = _let_in(update, code)
+        except Refused as problem:
+            card = said(str(problem))
+        # A refused code may still be good, so none is kept.
+        update.text = "/start"
+        update.save(update_fields=["member", "text"])
+        return [card]
+    if update.member and update.text not in ("/stop", "/statement"):
+        return []
+    if (as_customer := subscriptions.answer(update.chat, update.text)) or update.member:
+        return as_customer
+    return [said(_("This bot keeps a shop's private books. To join, open the invite link that its owner sent you."))]
+
+
+def _let_in(update: Update, code: str) -> Card:
+    if code.startswith(subscriptions.PREFIX):
+        return subscriptions.opt_in(update.chat, code, update.sender_name, update.member)
+    update.member = join(code=code, telegram_id=update.sender_id or 0, name=update.sender_name)
     return greeting(update.member)
 
 
 def _invite_code(update: Update) -> str | None:
-    typed = update.kind == Update.Kind.TEXT and update.chat.channel == Chat.Channel.TELEGRAM
+    typed = update.kind == Update.Kind.TEXT and update.sender_id is not None
     match = _START.fullmatch(update.text) if typed else None
     return match[1] if match else None

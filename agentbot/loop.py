@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from agentbot import model, prompt
-from agentbot.calls import Turn, run_call
+from agentbot.calls import Turn, run_call, skip_call
 from agentbot.cards import Card, said
 from agentbot.guard import invented_figures, own_words
 from agentbot.models import Call, Chat, Step, Update
@@ -18,7 +18,6 @@ def converse(turn: Turn) -> list[Card]:
     update = turn.update
     update.briefing = update.briefing or prompt.briefing(turn.member, update)
     saved = {step.number: step for step in update.steps.all()}
-    calls: list[Call] = []
     for number in range(1, MAX_STEPS + 1):
         try:
             step = saved.get(number) or _ask(turn, number)
@@ -26,11 +25,10 @@ def converse(turn: Turn) -> list[Card]:
             advice = _("The commands in /help work without it.")
             return [said(f"⚠️ {trouble} {what_was_recorded(update)} {advice}")]
         if step.message.get("tool_calls"):
-            calls = _run_in_order(turn, step)
-            if _ends_turn(calls):
+            if _run_in_order(turn, step):
                 return []
         elif not invented_figures(update, step):
-            return _closing_words(update, step.message["content"], calls)
+            return _closing_words(update, step.message["content"])
     return [said(f"⚠️ {_('I could not work that out. Please say it another way.')} {what_was_recorded(update)}")]
 
 
@@ -53,25 +51,26 @@ def _ask(turn: Turn, number: int) -> Step:
         return Step.objects.create(update=update, number=number, **answer._asdict())
 
 
-def _run_in_order(turn: Turn, step: Step) -> list[Call]:
-    """A call that does not finish stops the rest: "undo, then charge 50" must not half happen unnoticed."""
-    calls: list[Call] = []
-    for position, request in enumerate(step.message["tool_calls"]):
-        stopped = bool(calls) and calls[-1].status != Call.Status.DONE
-        function = request["function"]
-        calls.append(run_call(turn, step.number, position, function["name"], function["arguments"], skip=stopped))
-    return calls
+def _run_in_order(turn: Turn, step: Step) -> bool:
+    """Returns whether the turn is over. A call that does not finish stops the rest, so none half happens unnoticed."""
+    requests = [request["function"] for request in step.message["tool_calls"]]
+    for position, request in enumerate(requests):
+        rest = requests[position + 1 :]
+        call = run_call(turn, step.number, position, request["name"], request["arguments"], rest=rest)
+        if call.status != Call.Status.DONE:
+            for later, skipped in enumerate(rest, position + 1):
+                skip_call(turn, later, skipped["name"], call)
+            break
+    if call.status == Call.Status.WAITING:
+        return True
+    # A question with its buttons is a whole reply too: another call would only reword it.
+    return call.last and not rest and bool(call.cards) and call.status in (Call.Status.DONE, Call.Status.ASKED)
 
 
-def _ends_turn(calls: list[Call]) -> bool:
-    """A question with its buttons is a whole reply too: another call would only reword it."""
-    final = calls[-1]
-    return final.last and bool(final.cards) and final.status in (Call.Status.DONE, Call.Status.ASKED)
-
-
-def _closing_words(update: Update, text: str, calls: list[Call]) -> list[Card]:
+def _closing_words(update: Update, text: str) -> list[Card]:
     lines = [f"💬 {words}"] if (words := own_words(text)) else []
-    unfinished = any(call.status in (Call.Status.MALFORMED, Call.Status.SKIPPED) for call in calls)
+    final = update.calls.last()
+    unfinished = final is not None and final.status in (Call.Status.MALFORMED, Call.Status.SKIPPED)
     if unfinished or not update.calls.filter(changed=True).exists():
         if not lines and not update.calls.exclude(cards=[]).exists():
             lines.append(_("I did not understand that."))

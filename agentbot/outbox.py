@@ -2,47 +2,65 @@
 
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Arguments
+from agentbot.cards import Arguments, Card
 from agentbot.inbox import chat_at
 from agentbot.models import Chat, Reply, Update
 from store.errors import Refused
-from store.models import Member
+from store.models import Member, Shop
 
 # Telegram's limits, in UTF-16 units. Markup is counted too, which leaves a margin.
 MESSAGE_LIMIT, CAPTION_LIMIT = 4096, 1024
 MAX_BUTTONS = 60
+STILL_THERE = timedelta(hours=1)
 
 
 def post(update: Update, cards: list[Arguments]) -> set[int]:
     """Queue a turn's cards. Returns the chats that they are for."""
     chats = set()
     for card in cards:
-        member = Member.objects.get(pk=card["to"]) if card["to"] else update.member
-        chat = chat_of(member) if member and card["to"] else update.chat
-        queue(chat, member, card, update)
-        chats.add(chat.pk)
+        if card["to"]:
+            chats |= tell(Member.objects.get(pk=card["to"]), card, update)
+        else:
+            queue(update.chat, update.member, card, update)
+            chats.add(update.chat_id)
     return chats
 
 
+def tell(member: Member, card: Arguments, update: Update | None = None) -> set[int]:
+    """Write to someone unasked: on Telegram, and wherever else they have just been working."""
+    latest = member.updates.select_related("chat").order_by("-pk")
+    chats = {}
+    if member.telegram_id:
+        heard = latest.filter(chat__channel=Chat.Channel.TELEGRAM).first()
+        chat = heard.chat if heard else chat_at(Chat.Channel.TELEGRAM, member.telegram_id)
+        chats[chat.pk] = chat
+        latest = latest.filter(received_at__gt=timezone.now() - STILL_THERE)
+    if heard := latest.first():
+        chats[heard.chat_id] = heard.chat
+    for chat in chats.values() or [chat_at(Chat.Channel.TERMINAL, member.pk)]:
+        queue(chat, member, card, update)
+    return set(chats)
+
+
 def queue(chat: Chat, member: Member | None, card: Arguments, update: Update | None = None) -> None:
-    """A long card goes as several messages; the last carries the buttons and the file."""
-    parts = list(_split(card["html"]))
-    if not parts or (card["document"] and _units(parts[-1]) > CAPTION_LIMIT):
+    """A long card goes as several messages, the last with its buttons; so does one with several files."""
+    parts, documents = list(_split(card["html"])), card["documents"]
+    if not parts or (documents and _units(parts[-1]) > CAPTION_LIMIT):
         parts.append("")
     replies = [Reply(chat=chat, member=member, update=update, html=part) for part in parts]
-    replies[-1].buttons, replies[-1].document = card["buttons"][:MAX_BUTTONS], card["document"]
+    replies[-1].buttons, replies[-1].documents = card["buttons"][:MAX_BUTTONS], documents[:1]
+    replies += [Reply(chat=chat, member=member, update=update, documents=[document]) for document in documents[1:]]
     Reply.objects.bulk_create(replies)
 
 
-def chat_of(member: Member) -> Chat:
-    if latest := member.updates.select_related("chat").order_by("-pk").first():
-        return latest.chat
-    if member.telegram_id:
-        return chat_at(Chat.Channel.TELEGRAM, member.telegram_id)
-    return chat_at(Chat.Channel.TERMINAL, member.pk)
+def queue_email(shop: Shop, address: str, cards: list[Card]) -> None:
+    html, documents = "\n\n".join(card.html for card in cards), [each for card in cards for each in card.documents]
+    Reply.objects.create(chat=chat_at(Chat.Channel.EMAIL, shop.pk), email=address, html=html, documents=documents)
 
 
 def button_data(reply: Reply, position: int) -> str:

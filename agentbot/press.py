@@ -1,20 +1,24 @@
-"""PDFs from a warm child process, so that rendering never holds the interpreter lock against a bill."""
+"""Documents from a warm child process, so that rendering never holds the interpreter lock against a bill."""
 
 import contextlib
 import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar
 
 from billing.documents import pdf
+
+Data = TypeVar("Data")
 
 _pool: ProcessPoolExecutor | None = None
 
 
 def start() -> None:
-    """Servers call this once. Without it, PDFs are rendered in the calling process."""
+    """Servers call this once. Without it, documents are rendered in the calling process."""
     global _pool
     _pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_prepare_child)
     _pool.submit(int)  # the child starts with its first job
@@ -25,14 +29,15 @@ def stop() -> None:
         _pool.shutdown(wait=False, cancel_futures=True)
 
 
-def print_pdf(page: str) -> bytes:
+def run(render: Callable[[Data], bytes], data: Data) -> bytes:
+    """`render` must need no Django."""
     if _pool is None:
-        return pdf.render_pdf(page)
+        return render(data)
     try:
-        return _pool.submit(pdf.render_pdf, page).result()
+        return _pool.submit(render, data).result()
     except BrokenProcessPool:
         start()
-        return _pool.submit(pdf.render_pdf, page).result()
+        return _pool.submit(render, data).result()
 
 
 def _prepare_child() -> None:

@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from agentbot.cards import Arguments
 from agentbot.guard import invented_figures
+from agentbot.in_hand import bill_in_hand
 from agentbot.models import Call, Update
 from agentbot.questions import pending
 from agentbot.toolbox import EVERYDAY, TOOLS
-from billing.selectors.bills import active_bill, open_bills
+from billing.selectors.bills import open_bills
 from store.models import Member
 from store.units import quantity
 
@@ -43,7 +44,7 @@ def request(update: Update) -> tuple[list[Arguments], list[Arguments]]:
         messages += _replay(turn, old=True)
     # A user message, since it holds names that people typed and some providers allow only one system message.
     messages += [{"role": "user", "content": update.briefing}, *_replay(update, old=False)]
-    return messages, schemas(*_loaded_skills([*earlier[-2:], update]))
+    return messages, schemas(*_loaded_skills([*earlier, update]))
 
 
 def briefing(member: Member, update: Update) -> str:
@@ -65,7 +66,7 @@ def briefing(member: Member, update: Update) -> str:
 
 
 def _open_bills(member: Member) -> list[str]:
-    active = active_bill(member)
+    active = bill_in_hand(member)
     bills = [active] if active and active.is_open else []
     bills += open_bills(member.shop).exclude(pk__in=[bill.pk for bill in bills])[:BRIEFED_BILLS]
     described = []
@@ -104,7 +105,9 @@ def _replay(update: Update, *, old: bool) -> list[Arguments]:
             messages.append(step.message | {"content": step.message["content"] or None})
             for position, asked in enumerate(requests):
                 call = results.get((step.number, position))
-                result = call.result[:limit] if call else "Failed, nothing done."
+                result = (
+                    (call.result if call.tool == "skill" else call.result[:limit]) if call else "Failed, nothing done."
+                )
                 messages.append({"role": "tool", "tool_call_id": asked["id"], "content": result})
         elif not old:
             # The turn went on after text, so the guard must have stopped it.

@@ -1,5 +1,6 @@
 """Storing a card's questions, and putting them to whoever may answer."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
 
@@ -7,21 +8,38 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Button, Card, escape
+from agentbot.cards import Arguments, Ask, Button, Card, Option, escape
 from agentbot.models import Question, Update
 from store.models import Member
+from store.selectors.shops import owners
 
-QUESTION_LIFE = timedelta(minutes=30)
+QUESTION_LIFE = timedelta(minutes=45)
 
 
 def unanswered(member: Member) -> QuerySet[Question]:
-    return member.questions.filter(answered_at=None, expires_at__gt=timezone.now()).order_by("pk")
+    return member.questions.filter(answered_at=None, asked_at__gt=timezone.now() - QUESTION_LIFE).order_by("pk")
 
 
 def pending(member: Member, update: Update) -> list[Question]:
     """What this message can answer in words: only the questions raised by the one just before it."""
     before = update.chat.updates.filter(pk__lt=update.pk).order_by("-pk").values("pk")[:1]
     return list(unanswered(member).filter(update__in=before, owners_only=False))
+
+
+def reask(questions: QuerySet[Question]) -> list[Ask]:
+    """Close these, to be asked again on a newer card. Those put to an owner stay where they are."""
+    questions = questions.filter(owners_only=False)
+    asks = [Ask(each.text, [Option(**option) for option in each.options]) for each in questions]
+    questions.update(answered_at=timezone.now())
+    return asks
+
+
+def hold_back(cards: list[Card], rest: Sequence[Arguments]) -> bool:
+    """Have the `rest` of a message wait for a question's answer. False if no question has options to answer with."""
+    asking = next((card for card in cards if any(ask.options for ask in card.asks)), None)
+    if asking:
+        asking.rest = [*asking.rest, *rest]
+    return asking is not None
 
 
 def pose(member: Member, update: Update, card: Card) -> list[Card]:
@@ -35,26 +53,25 @@ def pose(member: Member, update: Update, card: Card) -> list[Card]:
             options=[asdict(option) for option in ask.options],
             topic=card.topic,
             owners_only=bool(ask.for_owner),
-            expires_at=timezone.now() + QUESTION_LIFE,
+            rest=card.rest,
+            hearsay=card.hearsay,
         )
-        choices = [
-            Button(option.label, "choose", {"question": question.pk, "option": number})
-            for number, option in enumerate(ask.options)
-        ]
         if ask.for_owner:
             lines.append("⏳ " + escape(_("{what} I have asked the owner.").format(what=ask.text)))
             request = "❓ " + escape(_("{name} asks: {what}").format(name=member.name, what=ask.for_owner))
-            for_owners += [Card(request, choices, to=owner.pk) for owner in owners(member)]
+            for_owners += [Card(request, choices(question), to=owner.pk) for owner in owners(member.shop)]
         else:
             lines.append(("❓ " if ask.options or ask.text.endswith("?") else "⚠️ ") + escape(ask.text))
-            buttons += choices
+            buttons += choices(question)
     if lines:
+        lines += [escape(_("The rest of your message waits for this."))] * bool(card.rest)
         card.html = "\n\n".join(filter(None, [card.html, "\n".join(lines)]))
         card.buttons = buttons + card.buttons
     return [card, *for_owners]
 
 
-def owners(member: Member) -> list[Member]:
-    """The shop's owners on Telegram or, where there are none, the one at the terminal."""
-    everyone = list(member.shop.members.filter(role=Member.Role.OWNER, active=True))
-    return [owner for owner in everyone if owner.telegram_id] or everyone
+def choices(question: Question) -> list[Button]:
+    return [
+        Button(option["label"], "choose", {"question": question.pk, "option": number})
+        for number, option in enumerate(question.options)
+    ]

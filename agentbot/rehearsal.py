@@ -54,7 +54,7 @@ def faults(shop: Shop, before: Position, files: Sequence[str]) -> list[str]:
         ("New invoices", after.invoices - before.invoices, 1),
         ("UPI taken", rupees(after.upi_paise - before.upi_paise), rupees(BILL_PAISE)),
         ("Added to Ramesh's khata", rupees(after.ramesh_paise - before.ramesh_paise), rupees(KHATA_PAISE)),
-        ("Files sent", [Path(name).suffix for name in files], [".pdf", ".pptx"]),
+        ("Files sent", [Path(name).suffix for name in files], [".pdf", ".pptx", ".png"]),
         *(
             (f"Change in {name}", plain(after.stock[name] - before.stock[name]), plain(change))
             for name, change in STOCK_CHANGES.items()

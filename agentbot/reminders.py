@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agentbot import outbox
-from agentbot.questions import owners
-from agentbot.tools.bill_cards import open_card
+from agentbot.tools.bill_cards import still_open
 from billing.models import Bill
 from store.books import Actor
+from store.selectors.shops import owners
 
 FORGOTTEN_AFTER = timedelta(minutes=30)
 
@@ -21,10 +21,9 @@ def remind_of_forgotten_bills() -> None:
     )
     for bill in forgotten.select_related("member__shop"):
         with transaction.atomic():
-            if forgotten.filter(pk=bill.pk).update(reminded=True) and bill.lines.exists():
-                member = bill.member
-                to = member if member.active else owners(member)[0]
-                card = open_card(
-                    Actor(to, via="reminder"), bill, heading=_("This bill is still open. Finish or cancel it?")
-                )
-                outbox.queue(outbox.chat_of(to), to, card.stored())
+            to = bill.member if bill.member.active else owners(bill.member.shop)[0]
+            heading = _("This bill is still open. Finish or cancel it?")
+            if forgotten.filter(pk=bill.pk).update(reminded=True) and (
+                card := still_open(Actor(to, "reminder"), bill, heading)
+            ):
+                outbox.tell(to, card.stored())

@@ -149,6 +149,8 @@ READERS: dict[str, Callable[[Shop, str], ToolCall]] = {
     "count": lambda shop, text: ("count", {"items": _goods(shop, text)}),
     "damaged": lambda shop, text: ("write_off", {"items": _goods(shop, text), "why": "damaged"}),
     "order": lambda shop, text: ("stock", {"show": "order"}),
+    "schedules": lambda shop, text: ("schedule", {}),
+    "pack": lambda shop, text: ("pack", {}),
     "members": lambda shop, text: ("members", {}),
     "expense": lambda shop, text: (
         "expense",

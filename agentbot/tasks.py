@@ -8,13 +8,15 @@ from django.conf import settings
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
+from agentbot.appointments import send_due_reports
+from agentbot.delivery import send_waiting
 from agentbot.leases import busy_chats
-from agentbot.models import Chat, Lease, Reply, Update
+from agentbot.models import Chat, Lease, Reply, Update, Upload
 from agentbot.reminders import remind_of_forgotten_bills
-from agentbot.telegram.sender import send_waiting
 from agentbot.turns import run_turns
 
 OVERDUE = timedelta(seconds=1)
+UPLOAD_LIFE = timedelta(days=1)
 
 log = logging.getLogger(__name__)
 
@@ -33,18 +35,30 @@ def take_turns(chat_id: int) -> None:
 
 @shared_task
 def send_replies(chat_id: int) -> None:
-    if settings.TELEGRAM_BOT_TOKEN and Chat.objects.filter(pk=chat_id, channel=Chat.Channel.TELEGRAM).exists():
+    if Chat.objects.filter(pk=chat_id, channel__in=_sent_to()).exists():
         send_waiting(chat_id)
+
+
+@shared_task
+def keep_appointments() -> None:
+    """Whatever falls due by the clock. Its replies leave with the next sweep."""
+    remind_of_forgotten_bills()
+    send_due_reports()
+    Upload.objects.filter(created_at__lt=timezone.now() - UPLOAD_LIFE).delete()
 
 
 @shared_task
 def sweep() -> None:
     """Wake whatever the broker dropped, a dead worker left, or a pause has held back."""
-    remind_of_forgotten_bills()
     now = timezone.now()
     unanswered = Update.objects.filter(done_at=None, received_at__lt=now - OVERDUE)
     for chat_id in set(unanswered.exclude(chat__in=busy_chats(Lease.Job.TURNS)).values_list("chat_id", flat=True)):
         wake(take_turns, chat_id)
-    unsent = Reply.objects.filter(status=Reply.Status.WAITING, chat__channel=Chat.Channel.TELEGRAM, not_before__lte=now)
+    unsent = Reply.objects.filter(status=Reply.Status.WAITING, chat__channel__in=_sent_to(), not_before__lte=now)
     for chat_id in set(unsent.exclude(chat__in=busy_chats(Lease.Job.SENDING)).values_list("chat_id", flat=True)):
         wake(send_replies, chat_id)
+
+
+def _sent_to() -> list[str]:
+    """The terminal and the counter page fetch their own replies."""
+    return [Chat.Channel.EMAIL, *([Chat.Channel.TELEGRAM] if settings.TELEGRAM_BOT_TOKEN else [])]

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agentbot.attachments import attachment, keep
+from agentbot.attachments import attachments, keep
 from agentbot.cards import escape, plain
 from agentbot.inbox import Incoming, accept, chat_at
 from agentbot.models import Chat, Reply, Update
@@ -66,8 +66,7 @@ class Terminal:
         replies = list(self.chat.replies.filter(Q(update=update) | (Q(status=Reply.Status.WAITING) & ~theirs)))
         heard = Heard()
         for reply in replies:
-            if file := attachment(reply):
-                heard.files.append(str(keep(self.member.shop_id, *file)))
+            heard.files += [str(keep(self.member.shop_id, file)) for file in attachments(reply)]
             heard.messages.append(reply.html)
             heard.buttons += [button["label"] for button in reply.buttons]
         self.chat.replies.filter(pk__in=[reply.pk for reply in replies]).update(status=Reply.Status.SENT)

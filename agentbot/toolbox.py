@@ -11,7 +11,6 @@ from pydantic import BaseModel, ConfigDict, create_model, model_validator
 from agentbot.cards import Arguments, Card
 from agentbot.models import Question, Update
 from store.books import Actor
-from store.checks import printable
 from store.models import Shop
 
 EVERYDAY = ""
@@ -27,6 +26,8 @@ class Context:
     answering: Question | None = None
     # The call as it will be repeated after a question. A tool pins here whatever it took to be "the latest".
     arguments: Arguments = field(default_factory=dict)
+    hearsay: bool = False  # the call comes from a forward or a photo, and nobody has agreed to it yet
+    prepared: Any = None  # what the tool's `prepare` made
 
     @property
     def shop(self) -> Shop:
@@ -43,13 +44,14 @@ class Strict(BaseModel):
     def _tidy(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        return {k: printable(v) if isinstance(v, str) else v for k, v in given.items() if v is not None}
+        return {key: value for key, value in given.items() if value is not None}
 
 
 @dataclass(frozen=True)
 class Tool:
     function: Callable[..., Card | list[Card]]
     skill: str
+    prepare: Callable[..., Any] | None  # slow reading or decoding, done before the transaction begins
 
     @cached_property
     def shape(self) -> type[Strict]:
@@ -73,9 +75,9 @@ TOOLS: dict[str, Tool] = {}
 Function = TypeVar("Function", bound=Callable[..., Card | list[Card]])
 
 
-def tool(skill: str = EVERYDAY) -> Callable[[Function], Function]:
+def tool(skill: str = EVERYDAY, *, prepare: Callable[..., Any] | None = None) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        TOOLS[function.__name__] = Tool(function, skill)
+        TOOLS[function.__name__] = Tool(function, skill, prepare)
         return function
 
     return register

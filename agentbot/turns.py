@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agentbot import door, model, outbox, slash
-from agentbot.calls import Turn, refusal, run_call
-from agentbot.cards import Arguments, Card, said
+from agentbot.calls import Turn, run_call
+from agentbot.cards import Arguments, Card, refusal, said
 from agentbot.inbox import MAX_TEXT
 from agentbot.leases import Held, LeaseLost, holding
 from agentbot.loop import converse, what_was_recorded
@@ -40,8 +40,8 @@ def _take_turn(update: Update, lease: Held) -> set[int]:
         update.member = member = door.member_behind(update)
         update.attempts += 1
         update.save(update_fields=["member", "attempts"])
-        if door.is_at_the_door(update):
-            return _finish(update, lease, [door.answer(update)])
+        if at_the_door := door.answer(update):
+            return _finish(update, lease, at_the_door)
     assert member
     try:
         if update.attempts <= MAX_ATTEMPTS:
@@ -95,17 +95,20 @@ def _direct_call(turn: Turn) -> tuple[str, Arguments] | None:
 def _finish(update: Update, lease: Held, closing: list[Card]) -> set[int]:
     lease.renew()
     calls = list(update.calls.all())
-    # A refusal that the model then put right is of no interest.
-    mended = {call.tool: call.step for call in calls if call.status == Call.Status.DONE}
-    cards = [
-        card
-        for call in calls
-        if call.status != Call.Status.REFUSED or mended.get(call.tool, -1) <= call.step
-        for card in call.cards
-    ]
+    cards = [card for call in calls if not _was_mended(call, calls) for card in call.cards]
     update.done_at = timezone.now()
     update.save(update_fields=["done_at"])
     return outbox.post(update, _without_repeats(cards) + [card.stored() for card in closing])
+
+
+def _was_mended(call: Call, calls: list[Call]) -> bool:
+    """A refusal that the model then put right is of no interest. Repeating the calls that it skipped mends nothing."""
+    later = [
+        each.status
+        for each in calls
+        if each.tool == call.tool and (each.step, each.position) > (call.step, call.position)
+    ]
+    return call.status == Call.Status.REFUSED and later.count(Call.Status.DONE) > later.count(Call.Status.SKIPPED)
 
 
 def _without_repeats(cards: list[Arguments]) -> list[Arguments]:

@@ -1,5 +1,6 @@
 """The `kirana` command, and `manage.py`."""
 
+import io
 import os
 import sys
 
@@ -8,6 +9,8 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # an ASCII terminal has no ₹
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kirana.settings")
     try:
         # Django would hide a bad setting behind "Unknown command".

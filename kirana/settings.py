@@ -37,6 +37,16 @@ KIRANA_REASONING_EFFORT = env.str(
 )
 REDIS_URL = env.str("REDIS_URL", "")
 
+EMAIL_URL = env.str("EMAIL_URL", "")
+if EMAIL_URL:
+    mail = env.email("EMAIL_URL")
+    if "EMAIL_BACKEND" not in mail:
+        raise ValueError("EMAIL_URL must look like smtp+tls://user:password@host:587")
+    vars().update(mail)
+    sender = mail["EMAIL_HOST_USER"] or ""
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", sender if "@" in sender else "kirana@localhost")
+EMAIL_TIMEOUT = 30
+
 SECRET_KEY = env.str("KIRANA_SECRET_KEY", "") or secret_key(KIRANA_HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
@@ -122,12 +132,16 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "agentbot.tasks.sweep", "schedule": 2.0, "options": {"expires": 10}}}
+CELERY_BEAT_SCHEDULE = {
+    name: {"task": f"agentbot.tasks.{name}", "schedule": seconds, "options": {"expires": 5 * seconds}}
+    for name, seconds in (("sweep", 2), ("keep_appointments", 10))
+}
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"()": "kirana.logs.Redacting", "format": "%(asctime)s %(levelname)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "loggers": {"waitress.queue": {"level": "ERROR"}},
     "root": {"handlers": ["stderr"], "level": env.str("KIRANA_LOG_LEVEL", "WARNING").upper()},
 }

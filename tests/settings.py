@@ -21,6 +21,7 @@ CLEAN = dict.fromkeys(
         "KIRANA_MODEL_TIMEOUT",
         "KIRANA_REASONING_EFFORT",
         "KIRANA_PUBLIC_URL",
+        "EMAIL_URL",
     ],
     "",
 )

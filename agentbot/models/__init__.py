@@ -1,5 +1,19 @@
-from agentbot.models.inbox import Call, Chat, Lease, Step, Update
-from agentbot.models.memory import Note, Question
+from agentbot.models.inbox import Call, Chat, Lease, Step, Update, Upload
+from agentbot.models.memory import InHand, Note, Question
 from agentbot.models.outbox import Reply
+from agentbot.models.schedules import Schedule, Subscription
 
-__all__ = ["Call", "Chat", "Lease", "Note", "Question", "Reply", "Step", "Update"]
+__all__ = [
+    "Call",
+    "Chat",
+    "InHand",
+    "Lease",
+    "Note",
+    "Question",
+    "Reply",
+    "Schedule",
+    "Step",
+    "Subscription",
+    "Update",
+    "Upload",
+]

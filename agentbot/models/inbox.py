@@ -1,5 +1,7 @@
 """Everything that came in, and how far its turn has got."""
 
+from functools import cached_property
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -11,9 +13,11 @@ class Chat(models.Model):
     class Channel(models.TextChoices):
         TELEGRAM = "telegram"
         TERMINAL = "terminal"
+        COUNTER = "counter"  # the admin's counter page
+        EMAIL = "email"  # outward only
 
     channel = models.CharField(max_length=10, choices=Channel)
-    address = models.BigIntegerField()  # Telegram's chat id, or the member's id
+    address = models.BigIntegerField()  # Telegram's chat id; the shop's id for email; else the member's
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["channel", "address"], name="one_chat_an_address")]
@@ -44,12 +48,19 @@ class Update(models.Model):
         TAP = "tap"
         EDIT = "edit"
         GROUP = "group"
-        OTHER = "other"  # a sticker, photo, voice note or file
+        PHOTO = "photo"
+        FILE = "file"
+        VOICE = "voice"
+        OTHER = "other"  # a sticker, a video, a location
 
     key = models.CharField(max_length=64, unique=True)  # what makes a redelivery harmless
     chat = models.ForeignKey(Chat, models.CASCADE, related_name="updates")
     kind = models.CharField(max_length=5, choices=Kind)
     text = models.TextField(blank=True)  # for a tap, the button's data and then its label
+    file = models.JSONField(null=True)  # Telegram's id for it, and its name and size
+    album = models.CharField(max_length=40, blank=True)
+    # The rest of an album or a long paste, or a forward's comment, is answered in the first part's turn.
+    part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     forwarded = models.BooleanField(default=False)
     sender_id = models.BigIntegerField(null=True)  # the Telegram account
     sender_name = models.CharField(max_length=130, blank=True)
@@ -58,6 +69,7 @@ class Update(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="updates")
     # The shop as the model was told it, kept so that a resumed turn sees the same.
     briefing = models.TextField(blank=True)
+    heard = models.BooleanField(default=False)  # a voice note whose words are now in `text`
     starts_afresh = models.BooleanField(default=False)
     attempts = models.PositiveSmallIntegerField(default=0)
     done_at = models.DateTimeField(null=True)
@@ -68,6 +80,25 @@ class Update(models.Model):
 
     def __str__(self) -> str:
         return self.text[:60] or self.kind
+
+    @cached_property
+    def with_parts(self) -> list["Update"]:
+        return [self, *self.parts.order_by("pk")]
+
+    @property
+    def is_hearsay(self) -> bool:
+        """Whether it holds words that the member did not write, which must never post anything unasked."""
+        return any(part.forwarded or part.kind == self.Kind.PHOTO for part in self.with_parts)
+
+
+class Upload(models.Model):
+    """A file that a member sent, kept for a day so that a later tap can use it."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="uploads")
+    update = models.OneToOneField(Update, models.CASCADE, null=True, related_name="upload")
+    name = models.CharField(max_length=200)
+    content = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
 
 class Step(models.Model):
@@ -90,6 +121,7 @@ class Call(models.Model):
     class Status(models.TextChoices):
         DONE = "done"
         ASKED = "asked"
+        WAITING = "waiting"  # it asked, or follows a call that did, and the rest will run on the answer
         REFUSED = "refused"
         MALFORMED = "malformed"
         SKIPPED = "skipped"

@@ -1,8 +1,10 @@
 """What the bot keeps between messages."""
 
 from django.db import models
+from django.utils import timezone
 
 from agentbot.models.inbox import Update
+from billing.models import Bill
 from store.models import Member, Shop
 
 
@@ -14,9 +16,18 @@ class Question(models.Model):
     text = models.TextField()
     options = models.JSONField()  # agentbot.cards.Option rows
     topic = models.CharField(max_length=30, blank=True)  # the bill it holds up, if any
+    rest = models.JSONField(default=list)  # the message's later calls, which wait for the answer
+    hearsay = models.BooleanField(default=False)  # raised by a forward or a photo
+    asked_at = models.DateTimeField(default=timezone.now)
     owners_only = models.BooleanField(default=False)
-    expires_at = models.DateTimeField()
     answered_at = models.DateTimeField(null=True)
+
+
+class InHand(models.Model):
+    """The bill that "add" and "done" mean. It stays so once finished, or a second "done" would finish another."""
+
+    member = models.OneToOneField(Member, models.CASCADE, related_name="in_hand")
+    bill = models.ForeignKey(Bill, models.CASCADE, related_name="+")
 
 
 class Note(models.Model):

@@ -19,7 +19,8 @@ class Reply(models.Model):
     update = models.ForeignKey(Update, models.CASCADE, null=True, related_name="replies")
     html = models.TextField(blank=True)  # Telegram's HTML: escaped text and <b>
     buttons = models.JSONField(default=list)  # agentbot.cards.Button rows
-    document = models.JSONField(null=True)  # what to render and attach, when it is sent
+    documents = models.JSONField(default=list)  # what to render and attach when it is sent; one at most, but in email
+    email = models.EmailField(blank=True)
     status = models.CharField(max_length=7, choices=Status, default=Status.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
     # Sends that may have arrived. Counted before each try, since a crash in mid-send is one too.

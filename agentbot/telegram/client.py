@@ -9,6 +9,9 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from django.conf import settings
+from django.utils.translation import gettext as _
+
+from store.errors import Refused
 
 if TYPE_CHECKING:
     from telegram import Bot
@@ -32,6 +35,19 @@ def start(request: Callable[["Bot"], Awaitable[Result]]) -> Future[Result]:
 
 def call(request: Callable[["Bot"], Awaitable[Result]]) -> Result:
     return start(request).result()
+
+
+def download(file_id: str) -> bytes:
+    from telegram.error import TelegramError
+
+    async def fetch(bot: "Bot") -> bytearray:
+        return await (await bot.get_file(file_id)).download_as_bytearray(read_timeout=60)
+
+    try:
+        return bytes(call(fetch))
+    except TelegramError as error:
+        log.warning("Could not download a file: %s", error)
+        raise Refused(_("Telegram would not give me that file. Please send it again.")) from error
 
 
 def show_typing(chat_id: int) -> None:

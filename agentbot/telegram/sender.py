@@ -1,87 +1,47 @@
-"""Sending a chat's replies in order. Telegram takes no key, so a send that timed out may have arrived."""
+"""One reply to Telegram, with its failures sorted into those that last and those that pass."""
 
-import logging
 import os
 from datetime import timedelta
 
 import httpx
-from django.db import transaction
-from django.utils import timezone
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
-from agentbot.attachments import attachment
-from agentbot.leases import Held, holding
-from agentbot.models import Lease, Reply
+from agentbot.attachments import File
+from agentbot.models import Reply
 from agentbot.outbox import button_data
 from agentbot.telegram import client
+from agentbot.transport import TryLater, Undeliverable
 
-MAX_UNCLEAR_SENDS = 2  # so the owner sees a reply twice at worst
-GIVE_UP_AFTER = timedelta(days=1)
 ROW_WIDTH = 32  # letters that fit across a phone
+NEVER_REACHED = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 os.environ.setdefault("PTB_TIMEDELTA", "1")
-log = logging.getLogger(__name__)
 
 
-def send_waiting(chat_id: int) -> None:
-    waiting = Reply.objects.filter(chat_id=chat_id, status=Reply.Status.WAITING).select_related("chat")
-
-    def due() -> Reply | None:
-        first = waiting.first()
-        return first if first and first.not_before <= timezone.now() else None
-
-    while due():
-        with holding(chat_id, Lease.Job.SENDING) as lease:
-            if lease is None:
-                return
-            while reply := due():
-                _try(reply, lease)
-
-
-def _try(reply: Reply, lease: Held) -> None:
-    if reply.unclear_sends >= MAX_UNCLEAR_SENDS or timezone.now() - reply.created_at > GIVE_UP_AFTER:
-        reply.status = Reply.Status.FAILED
-        return _save(reply, lease)
-    file = attachment(reply)
-    reply.attempts += 1
-    reply.unclear_sends += 1
-    _save(reply, lease)
+def send(reply: Reply, files: list[File]) -> None:
     try:
-        _send(reply, file)
-        reply.status = Reply.Status.SENT
+        _send(reply, files[0] if files else None)
     except (BadRequest, Forbidden, ChatMigrated) as error:
-        log.warning("Reply %s was refused: %s", reply.pk, error)
-        reply.status, reply.error = Reply.Status.FAILED, str(error)[:200]
+        raise Undeliverable(str(error)) from error
     except TelegramError as error:
-        log.warning("Reply %s will be tried again: %s", reply.pk, error)
-        reply.error = type(error).__name__  # the text may hold the token
-        reply.unclear_sends -= _surely_not_sent(error)
-        pause = error.retry_after if isinstance(error, RetryAfter) else min(2 ** (reply.attempts - 1), 30)
-        reply.not_before = timezone.now() + (pause if isinstance(pause, timedelta) else timedelta(seconds=pause))
-    return _save(reply, lease)
+        pause = error.retry_after if isinstance(error, RetryAfter) else 2 ** min(reply.attempts - 1, 5)
+        # With no HTTP error behind it, Telegram itself answered, and said no.
+        unclear = isinstance(error.__cause__, httpx.HTTPError) and not isinstance(error.__cause__, NEVER_REACHED)
+        pause = pause if isinstance(pause, timedelta) else timedelta(seconds=pause)
+        raise TryLater(type(error).__name__, pause, may_have_arrived=unclear) from error
 
 
-def _surely_not_sent(error: TelegramError) -> bool:
-    """Telegram answered with an error, or was never reached."""
-    cause = error.__cause__
-    never_reached = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
-    return not isinstance(cause, httpx.HTTPError) or isinstance(cause, never_reached)
-
-
-def _send(reply: Reply, file: tuple[str, bytes] | None) -> None:
-    to, text, keyboard = reply.chat.address, reply.html, _keyboard(reply)
-    if file:
-        name, content = file
+def _send(reply: Reply, file: File | None) -> None:
+    to, text, keys = reply.chat.address, reply.html or None, _keyboard(reply)
+    if file is None:
         client.call(
-            lambda bot: bot.send_document(
-                to, content, filename=name, caption=text or None, parse_mode="HTML", reply_markup=keyboard
-            )
+            lambda bot: bot.send_message(to, text or "", "HTML", reply_markup=keys, disable_web_page_preview=True)
         )
     else:
         client.call(
-            lambda bot: bot.send_message(
-                to, text, parse_mode="HTML", reply_markup=keyboard, disable_web_page_preview=True
+            lambda bot: (bot.send_photo if file.is_picture else bot.send_document)(
+                to, file.content, caption=text, filename=file.name, parse_mode="HTML", reply_markup=keys
             )
         )
 
@@ -102,9 +62,3 @@ def _keyboard(reply: Reply) -> InlineKeyboardMarkup | None:
             rows.append([key])
         group = button["arguments"].get("question")
     return InlineKeyboardMarkup(rows) if rows else None
-
-
-@transaction.atomic
-def _save(reply: Reply, lease: Held) -> None:
-    lease.renew()
-    reply.save(update_fields=["status", "attempts", "unclear_sends", "error", "not_before"])

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Button, Card, Option, escape, said
-from agentbot.dispatch import invoke
+from agentbot.cards import Arguments, Button, Card, Option, escape, refusal, said
+from agentbot.dispatch import HEARSAY, Malformed, read_call, ready
 from agentbot.models import Question
-from agentbot.questions import pending
+from agentbot.questions import QUESTION_LIFE, hold_back, pending
 from agentbot.toolbox import BUTTONS_ONLY, Context, tool
 from store.books import open_books
 from store.errors import Refused
@@ -19,8 +19,8 @@ from store.services.products import set_alias
 @tool()
 def answer(ctx: Context, option: int) -> list[Card]:
     """The owner just chose this pending option."""
-    if ctx.update.forwarded:
-        raise Refused(_("A forwarded message cannot answer a question."))
+    if ctx.hearsay:
+        raise Refused(_("A forward or a photo cannot answer a question."))
     questions = pending(ctx.actor.member, ctx.update)
     choices = [(question, at) for question in questions for at in range(len(question.options))]
     if not 1 <= option <= len(choices):
@@ -45,7 +45,7 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
         question.refresh_from_db()
         if question.answered_at:
             return [said(_("That is already settled, so nothing more was recorded."))]
-        if question.expires_at <= actor.now:
+        if question.asked_at <= actor.now - QUESTION_LIFE:
             raise Refused(_("That question has expired. Say it again."))
         question.answered_at = actor.now
         question.save(update_fields=["answered_at"])
@@ -54,9 +54,15 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
         asker = replace(actor, member=question.member, granted=frozenset(option.grants))
         lesson = _learn(ctx, question, option)
         if option.tool:
-            cards = invoke(replace(ctx, actor=asker, answering=question), option.tool, option.arguments)
+            hearsay = question.hearsay and HEARSAY not in option.grants
+            cards = ready(
+                replace(ctx, actor=asker, answering=question, hearsay=hearsay), option.tool, option.arguments
+            )()
         else:
             cards = [said(_("All right. Nothing was recorded."))]
+        if question.rest:
+            later = replace(ctx, actor=replace(asker, granted=frozenset()), hearsay=question.hearsay)
+            _go_on(later, cards, question.rest, stopped=option.declines or not option.tool)
         if question.member == actor.member:
             cards[0].html = "\n".join(filter(None, [cards[0].html, lesson.html]))
             cards[0].buttons += lesson.buttons
@@ -65,6 +71,23 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
         cards[0].html = f"{escape(verdict.format(name=actor.member.name))}\n{cards[0].html}".strip()
         told = said(_("Told {name}: {answer}.").format(name=question.member.name, answer=option.label))
         return [told, *(replace(card, to=card.to or question.member_id) for card in cards)]
+
+
+def _go_on(ctx: Context, cards: list[Card], rest: list[Arguments], *, stopped: bool) -> None:
+    """Run the calls that waited for the answer, adding their cards, until one asks or is refused."""
+    for position, request in enumerate(rest):
+        if not stopped and hold_back(cards, rest[position:]):
+            for card in cards:
+                card.hearsay = ctx.hearsay
+            return
+        if stopped or any(card.asks for card in cards):
+            cards.append(said("⚠️ " + _("The rest of that message was not done. Say it again if you still want it.")))
+            return
+        try:
+            cards += ready(ctx, request["name"], read_call(request["name"], request["arguments"])[0])()
+        except (Refused, Malformed) as problem:
+            cards.append(refusal(str(problem) if isinstance(problem, Refused) else _("I misread the next part.")))
+            stopped = True
 
 
 def _learn(ctx: Context, question: Question, option: Option) -> Card:

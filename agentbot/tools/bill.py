@@ -1,14 +1,15 @@
 """The counter's tool. Good lines go on the bill; each line with a problem becomes its own question."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Arguments, Ask, Card, Option, said, undo_button
+from agentbot.cards import Arguments, Ask, Card, Option, escape, said, undo_button
 from agentbot.dispatch import all_or_nothing, ask_about
-from agentbot.questions import unanswered
+from agentbot.in_hand import bill_in_hand, take_in_hand
+from agentbot.questions import reask, unanswered
 from agentbot.toolbox import Context, Strict, tool
 from agentbot.tools.arguments import Hidden, Lower, Rupees, about, read_discount
 from agentbot.tools.bill_cards import finished_cards, open_card
@@ -18,7 +19,7 @@ from billing.errors import CustomerUnknown, RateUnknown
 from billing.models import Bill
 from billing.payments import Tender
 from billing.pricing import quote
-from billing.selectors.bills import active_bill, the_bill
+from billing.selectors.bills import the_bill
 from billing.services.bills import cancel_bill, changing, set_buyer, set_discount, set_payment, start_bill
 from billing.services.lines import MAX_LINES
 from billing.services.sales import finish_bill
@@ -27,6 +28,7 @@ from khata.selectors import recent_customers, resolve_party
 from khata.services.parties import find_or_open_khata
 from store.books import open_books
 from store.errors import Refused
+from store.money import rupees
 
 CURRENT = ("open", "current")
 
@@ -65,6 +67,12 @@ def bill(
     with open_books(ctx.actor) as shop:
         draft = _choose(ctx, bill, items or [], has_customer=bool(customer), closing=then is not None)
         ctx.arguments["bill"] = draft.reference
+        if ctx.actor.member == ctx.update.member:  # not when an owner is answering for them
+            take_in_hand(ctx.actor.member, draft)
+        if ctx.answering and draft.is_open and draft.touched_at > ctx.answering.asked_at:
+            # The bill has changed since the question, so the answer alone must not finish it.
+            ctx.arguments.pop("then", None)
+            then = None
         if then == "cancel":
             return _cancel(ctx, draft)
         if draft.status == Bill.Status.FINISHED and not (items or customer or buyer or discount or total is not None):
@@ -82,10 +90,8 @@ def bill(
             set_buyer(ctx.actor, draft, note=note, **(dict(buyer) if buyer else {}))
         counter.name_customer(customer)
         counter.put_on(items or [])
-        if not counter.is_held_up() and (discount or total is not None):
-            with counter.asking({}):
-                paise, bp = read_discount(discount) if discount else (0, 0)
-                set_discount(ctx.actor, draft, paise=paise, bp=bp, total_paise=total)
+        if discount or total is not None:
+            counter.give_discount(discount, total)
         if then == "finish" and not counter.is_held_up():
             with counter.asking({}):
                 invoice = finish_bill(ctx.actor, draft)
@@ -98,12 +104,12 @@ class Counter:
     """One call's work on one bill, and the questions that it raises."""
 
     def __init__(self, ctx: Context, draft: Bill) -> None:
-        self.ctx, self.draft, self.asks = ctx, draft, list[Ask]()
+        self.ctx, self.draft, self.asks, self.not_applied = ctx, draft, list[Ask](), ""
         with changing(ctx.actor, draft):
             self.questions = unanswered(ctx.actor.member).filter(topic=draft.reference)
         # What still has to happen once a question is answered.
         self.rest = {key: ctx.arguments[key] for key in ("bill", "discount", "total", "then") if key in ctx.arguments}
-        self.leave = Option(_("Leave it"), "bill", {"bill": draft.reference})
+        self.leave = Option(_("Leave it"), "bill", {"bill": draft.reference}, declines=True)
 
     @contextmanager
     def asking(self, arguments: Arguments, item: Item | None = None) -> Iterator[None]:
@@ -149,6 +155,22 @@ class Counter:
             with self.asking({"items": [as_given]}, item):
                 put_on_bill(self.ctx, self.draft, item)
 
+    def give_discount(self, discount: str, total: int | None) -> None:
+        paise, bp = read_discount(discount) if discount else (0, 0)
+        if not self.is_held_up():
+            with self.asking({}):
+                set_discount(self.ctx.actor, self.draft, paise=paise, bp=bp, total_paise=total)
+            return
+        # An agreed total is for the whole order, so it waits; a discount holds for whatever is there.
+        self.not_applied = (
+            _("The agreed total of {total}").format(total=rupees(total)) if total is not None else _("The discount")
+        )
+        if total is None:
+            with suppress(Refused):
+                set_discount(self.ctx.actor, self.draft, paise=paise, bp=bp)
+                self.not_applied = ""
+            self.draft.refresh_from_db()
+
     def is_held_up(self) -> bool:
         """A bill is not finished short of something that the same message asked for."""
         raised_by = [self.ctx.update.pk, *([self.ctx.answering.update_id] if self.ctx.answering else [])]
@@ -156,28 +178,37 @@ class Counter:
 
     def card(self) -> Card:
         card = open_card(self.ctx.actor, self.draft, asking=bool(self.asks))
+        if self.not_applied:
+            card.html += "\n" + escape(_("{what} is not applied yet.").format(what=self.not_applied))
         if answered := self.ctx.answering:
             # The message's other questions move to the new card, so that none is overlooked.
-            others = self.questions.filter(update=answered.update_id, owners_only=False)
-            card.asks = [Ask(each.text, [Option(**option) for option in each.options]) for each in others]
-            others.update(answered_at=self.ctx.actor.now)
+            card.asks = reask(self.questions.filter(update=answered.update_id))
         card.asks += self.asks
         return card
 
 
 def _choose(ctx: Context, words: str, items: list[Item], *, has_customer: bool, closing: bool) -> Bill:
-    member = ctx.actor.member
+    current = bill_in_hand(ctx.actor.member)
     if words and words.casefold() not in CURRENT:
-        return the_bill(member, words)
+        return the_bill(ctx.shop, words, current)
     only_adds = bool(items) and all(item.op == "add" for item in items)
     if not words and only_adds:
-        return start_bill(ctx.actor)
-    current = active_bill(member)
+        return _start(ctx)
     if current and (current.is_open or (closing and not items)):
         return current
     if only_adds or (not items and not closing and (has_customer or not words)):
-        return start_bill(ctx.actor)
+        return _start(ctx)
     raise Refused(_("No bill is open."))
+
+
+def _start(ctx: Context) -> Bill:
+    """Empty bills are cleared away, but for those that wait on a question."""
+    member = ctx.actor.member
+    waiting = {question.topic for question in unanswered(member) if question.options}
+    for empty in ctx.shop.bills.filter(status=Bill.Status.OPEN, member=member, lines=None):
+        if empty.reference not in waiting:
+            cancel_bill(ctx.actor, empty)
+    return start_bill(ctx.actor)
 
 
 def _cancel(ctx: Context, draft: Bill) -> Card:

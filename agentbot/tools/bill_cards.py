@@ -1,13 +1,16 @@
 """How a bill and an invoice look in the chat."""
 
+from itertools import islice
+
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Button, Card, recorded, shown, undo_button
+from agentbot.cards import Button, Card, escape, recorded, shown, undo_button
+from agentbot.questions import choices, unanswered
 from agentbot.tools.khata_words import effect_on_khata
 from billing.models import Bill, Invoice
 from billing.payments import Tender
 from billing.pricing import quote
-from billing.selectors.bills import open_bills, tenders_of
+from billing.selectors.bills import tenders_of
 from billing.selectors.invoices import payments_of
 from khata.models import Mode
 from store.books import Actor
@@ -32,8 +35,12 @@ def finished_cards(actor: Actor, invoice: Invoice, *, again: bool = False) -> li
     """The invoice, then each bill that this member has left open."""
     card = invoice_card(invoice, again=again)
     card.topic = invoice.bill.reference if invoice.bill else ""
-    left = [] if again else open_bills(actor.shop).filter(member=actor.member)[:SHOWN_OPEN_BILLS]
-    return [card, *(_still_open(actor, bill) for bill in left)]
+    return [card] if again else [card, *left_open(actor)]
+
+
+def left_open(actor: Actor) -> list[Card]:
+    left = actor.shop.bills.filter(member=actor.member, status=Bill.Status.OPEN).order_by("token")
+    return list(islice(filter(None, (still_open(actor, bill, _("Still open:")) for bill in left)), SHOWN_OPEN_BILLS))
 
 
 def invoice_card(invoice: Invoice, *, again: bool = False) -> Card:
@@ -53,8 +60,16 @@ def invoice_card(invoice: Invoice, *, again: bool = False) -> Card:
     )
 
 
-def _still_open(actor: Actor, bill: Bill) -> Card:
-    card = open_card(actor, bill, heading=_("Still open:"))
+def still_open(actor: Actor, bill: Bill, heading: str) -> Card | None:
+    """With the buttons of any question that holds it up. None for an empty bill that waits on nothing."""
+    waiting = [
+        each for each in unanswered(actor.member).filter(topic=bill.reference, owners_only=False) if each.options
+    ]
+    card = open_card(actor, bill, heading=heading, asking=True)
+    if not (card.html or waiting):
+        return None
+    card.html = "\n".join([card.html or escape(f"{heading} {bill}"), *(f"❓ {escape(each.text)}" for each in waiting)])
+    card.buttons = [button for each in waiting for button in choices(each)] + (card.buttons or [_cancel(bill)])
     card.topic = f"left:{bill.pk}"
     return card
 

@@ -1,10 +1,10 @@
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Button, Card, said
+from agentbot.cards import Button, Card, document, said
+from agentbot.in_hand import bill_in_hand
 from agentbot.toolbox import Context, tool
 from agentbot.tools.arguments import Day
 from billing.models import Invoice
-from billing.selectors.bills import active_bill
 from billing.selectors.invoices import latest_invoices, the_invoice
 from khata.selectors import resolve_party, the_party
 from store.errors import Refused
@@ -25,7 +25,7 @@ def invoice(
     member = ctx.actor.member
     if number:
         return _attach(the_invoice(ctx.shop, number), receipt)
-    if not (customer or day) and (bill := active_bill(member)) and bill.is_open and bill.lines.exists():
+    if not (customer or day) and (bill := bill_in_hand(member)) and bill.is_open and bill.lines.exists():
         raise Refused(_("That bill is still open. Finish it first, or give an earlier invoice's number."))
     named_only = latest_invoices(member, day=day, name=customer) if customer else None
     if named_only is not None and named_only.exists() and resolve_party(ctx.shop, customer).verdict != "match":
@@ -43,7 +43,7 @@ def invoice(
 
 def _attach(invoice: Invoice, receipt: bool) -> Card:
     card = said(_label(invoice))
-    card.document = {"invoice": invoice.pk, "receipt": receipt}
+    card.documents = [document("invoice", invoice.shop_id, invoice=invoice.pk, receipt=receipt)]
     return card
 
 

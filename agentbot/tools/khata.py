@@ -31,7 +31,7 @@ def khata(
     note: str = "",
     day: Annotated[Day | None, about("Promised; or show since")] = None,
 ) -> Card | list[Card]:
-    """Customer and supplier accounts; no name lists all dues. credit: goods taken, no items named. got: they paid
+    """Customers and suppliers; no name lists dues. credit: goods taken, no items named. got: they paid
     the shop. gave: the shop paid them."""
     actor = ctx.actor
     if do == "show":
@@ -58,7 +58,7 @@ def khata(
         entry = (take_payment if do == "got" else pay_out)(
             actor, party, amount, mode=mode or "", reference=ref, note=note
         )
-    return recorded("entry", undo_button(entry), voucher=entry, khata=effect_on_khata(entry))
+    return recorded("entry", undo_button(entry), voucher=entry, khata=effect_on_khata(entry, actor.member))
 
 
 def _payer(ctx: Context, name: str) -> Party:

@@ -8,13 +8,15 @@ from django.utils.translation import gettext as _
 from agentbot.cards import Button, Card, first_few, link_button, said, shown
 from agentbot.tools.khata_words import standing
 from billing.models import InvoiceLine
-from billing.reports.ageing import ageing, bucket_names
+from billing.reports.ageing import Dues, ageing, bucket_names
 from khata.models import Party
 from khata.reminders import reminder, whatsapp_link
 from khata.selectors import balance, balances, parties, statement
 from store.books import Actor
+from store.models import Shop
 
 RECENT_ENTRIES, MOST_ENTRIES = 8, 150
+PATIENCE_DAYS = 7
 LANGUAGES = {"english": "English", "hindi": "हिन्दी", "hinglish": "Hinglish", "tamil": "தமிழ்"}
 
 
@@ -33,6 +35,8 @@ def statement_card(actor: Actor, party: Party, since: date | None) -> Card:
     buttons = [Button(_("Remind"), "khata", {"name": party.reference, "do": "remind"})] * (
         owed > 0 and not party.is_supplier
     )
+    since_day = str(since) if since else None
+    buttons.append(Button(_("Statement PDF"), "statement", {"name": party.reference, "since": since_day}))
     if cut and not since:
         buttons.append(Button(_("Full statement"), "khata", {"name": party.reference, "day": date.min.isoformat()}))
     side = -1 if party.is_supplier else 1  # what the shop owes a supplier reads as positive
@@ -64,6 +68,25 @@ def dues_card(actor: Actor) -> Card:
         advances=advances[:20],
         today=today,
     )
+
+
+def overdue(shop: Shop, today: date) -> list[Dues]:
+    """Those whose oldest dues have waited a week, or whose promised day has come."""
+    return [
+        dues
+        for dues in ageing(shop, today).parties
+        if (promised <= today if (promised := dues.party.promised_on) else dues.oldest_days >= PATIENCE_DAYS)
+    ]
+
+
+def overdue_card(actor: Actor) -> Card | None:
+    late = overdue(actor.shop, actor.today)
+    buttons = [
+        Button(_("Remind {name}").format(name=dues.party), "khata", {"name": dues.party.reference, "do": "remind"})
+        for dues in late[:8]
+    ]
+    total = sum(dues.total_paise for dues in late)
+    return shown("overdue", *buttons, **first_few(late), total=total, today=actor.today) if late else None
 
 
 def reminder_cards(party: Party) -> list[Card]:

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from khata.models import Party
 from khata.selectors import balance, net_on_khata
-from store.models import Voucher
+from store.models import Member, Voucher
 from store.money import rupees
 
 
@@ -18,12 +18,12 @@ def standing(party: Party, paise: int) -> str:
     return words.format(name=party.name, amount=rupees(abs(paise)))
 
 
-def effect_on_khata(voucher: Voucher) -> str:
-    """For an entry that has just been posted; empty if it touched no khata."""
+def effect_on_khata(voucher: Voucher, reader: Member | None = None) -> str:
+    """For an entry that has just been posted; empty if it touched no khata. Only owners read a supplier's."""
     posted = voucher.transfers.exclude(party=None).select_related("party").first()
     party = posted.party.merged_into or posted.party if posted and posted.party else None
     change = net_on_khata(voucher, party) if party else 0
-    if not party or not change:
+    if not party or not change or (party.is_supplier and not (reader and reader.is_owner)):
         return ""
     after = balance(party)
     before = after - change

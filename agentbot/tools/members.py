@@ -30,8 +30,8 @@ def members(
         return noted(_("{name} can no longer reach the shop. Unused invites are void.").format(name=member.name))
     if do == "list":
         return shown("members", members=ctx.shop.members.filter(active=True).exclude(telegram_id=None).order_by("pk"))
-    if ctx.update.forwarded:
-        raise Refused(_("A forwarded message cannot invite anyone."))
+    if ctx.hearsay:
+        raise Refused(_("A forward or a photo cannot invite anyone."))
     code = invite(actor, role=role)
     card = shown("invite", code=code, link=invite_link(code), role=role, days=INVITE_LIFE.days)
     card.secret = True

@@ -2,7 +2,9 @@ from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Card, noted, recorded, undo_button
+from agentbot import subscriptions
+from agentbot.cards import Card, noted, recorded, said, undo_button
+from agentbot.telegram.client import invite_link
 from agentbot.toolbox import BUTTONS_ONLY, Context, tool
 from agentbot.tools.arguments import Lower, Rupees, about
 from agentbot.tools.khata_cards import reminder_cards
@@ -11,6 +13,7 @@ from khata.models import Party
 from khata.selectors import balance, the_party
 from khata.services.entries import open_balance
 from khata.services.parties import PartyDetails, describe_party, merge_parties, open_khata
+from store.errors import Refused
 from store.money import rupees
 
 Language = Literal["english", "hindi", "hinglish", "tamil"]
@@ -44,7 +47,12 @@ def person(
     buttons = (
         [undo_button(open_balance(ctx.actor, party, -opening if party.is_supplier else opening))] if opening else []
     )
-    return recorded("person", *buttons, party=party, standing=standing(party, balance(party)))
+    return recorded(
+        "person",
+        *buttons,
+        party=party,
+        standing=standing(party, balance(party)) if ctx.actor.member.is_owner or not party.is_supplier else party.name,
+    )
 
 
 @tool(BUTTONS_ONLY)
@@ -61,3 +69,22 @@ def merge(ctx: Context, name: Annotated[str, about("The duplicate")], into: str)
     merge_parties(ctx.actor, duplicate=duplicate, into=kept)
     words = _("{duplicate} is now part of {name}'s khata, which stands at {balance}.")
     return noted(words.format(duplicate=duplicate, name=kept, balance=rupees(balance(kept))))
+
+
+@tool("people")
+def khata_link(ctx: Context, name: str, stop: bool = False) -> Card:
+    """Let a customer get their own reminders and statement from the bot."""
+    party = the_party(ctx.shop, name, Party.Kind.CUSTOMER)
+    if stop:
+        subscriptions.withdraw(ctx.actor, party)
+        return noted(_("{name} gets no more messages from me.").format(name=party))
+    if ctx.hearsay:
+        raise Refused(_("A forward or a photo cannot share a khata."))
+    code = subscriptions.offer(ctx.actor, party)
+    words = _(
+        "{name}, open this to see your khata with {shop} and get its reminders. It works once, within {days} days."
+    )
+    words = words.format(name=party, shop=ctx.shop, days=subscriptions.LINK_LIFE.days)
+    card = said(f"{words}\n{invite_link(code) or f'/start {code}'}")
+    card.secret = True
+    return card

@@ -117,5 +117,10 @@ def _card(ctx: Context, voucher: Voucher, arrivals: list[Arrival], *, costed: bo
         )
     paid = [each for each in voucher.transfers.select_related("source", "target") if each.mode != "khata"]
     return recorded(
-        "received", undo_button(voucher), voucher=voucher, lines=lines, paid=paid, khata=effect_on_khata(voucher)
+        "received",
+        undo_button(voucher),
+        voucher=voucher,
+        lines=lines,
+        paid=paid,
+        khata=effect_on_khata(voucher, ctx.actor.member),
     )

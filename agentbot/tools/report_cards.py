@@ -2,21 +2,54 @@
 
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Card, first_few, shown
+from agentbot.cards import Arguments, Card, document, first_few, shown
 from agentbot.tools.khata_words import standing
 from billing.reports.buying import standing_purchase_lines
+from billing.reports.drawer import TOP_ITEMS, drawer_report
 from billing.reports.hours import busy_hours
 from billing.reports.periods import Period
-from billing.reports.sales import item_sales, lines_in, sales_in
+from billing.reports.sales import invoices_in, item_sales, lines_in, sales_in, total_in
 from billing.reports.shelves import dead_stock
 from billing.reports.spending import spending_in
-from khata.models import Party
+from khata.models import Mode, Party
 from khata.selectors import balance
 from store.books import Actor
-from store.models import Product
+from store.models import Member, Product, Shop
 
 LISTED = 10
 BAR_LENGTH = 10
+
+
+def sales(actor: Actor, span: Period) -> Card:
+    sold, is_today = sales_in(actor.shop, span), span == Period(actor.today, actor.today)
+    return shown(
+        "sales",
+        title=_("Today") if is_today else span,
+        sales=sold,
+        top=sold.items[:TOP_ITEMS],
+        earlier=span.previous,
+        earlier_paise=total_in(actor.shop, span.previous),
+        drawer=drawer_report(actor.shop) if is_today else None,
+        **legend(actor.member),
+    )
+
+
+def deck(actor: Actor, span: Period) -> Card:
+    actor.must_own(_("see the deck"))
+    return _with_files(actor, span, _("Sales analysis"), "deck", "chart")
+
+
+def pack(actor: Actor, span: Period) -> Card:
+    actor.must_own(_("have the accountant's pack"))
+    files_gstr1 = invoices_in(actor.shop, span).filter(scheme=Shop.Scheme.REGULAR).exists()
+    return _with_files(actor, span, _("Accountant's pack"), "workbook", *["gstr1"] * files_gstr1)
+
+
+def _with_files(actor: Actor, span: Period, title: str, *kinds: str) -> Card:
+    """The findings are added when the files are made, outside the turn."""
+    card = shown("heading", title=title, period=span)
+    card.documents = [document(kind, actor.shop.pk, period=[str(span.first), str(span.last)]) for kind in kinds]
+    return card
 
 
 def best(actor: Actor, span: Period) -> Card:
@@ -42,10 +75,10 @@ def hours(actor: Actor, span: Period) -> Card:
 def spending(actor: Actor, span: Period) -> Card:
     actor.must_own(_("see purchases and losses"))
     spent, earlier = spending_in(actor.shop, span), spending_in(actor.shop, span.previous)
-    sales = sales_in(actor.shop, span)
-    left = sales.margin_paise - spent.expenses_paise
+    sold = sales_in(actor.shop, span)
+    left = sold.margin_paise - spent.expenses_paise
     return shown(
-        "spending", **first_few(spent.expenses), period=span, spent=spent, earlier=earlier, sales=sales, left=left
+        "spending", **first_few(spent.expenses), period=span, spent=spent, earlier=earlier, sales=sold, left=left
     )
 
 
@@ -66,9 +99,23 @@ def item(actor: Actor, product: Product, span: Period) -> Card:
 
 
 def customer(actor: Actor, party: Party, span: Period) -> Card:
-    sales, earlier = (sales_in(actor.shop, days, party) for days in (span, span.previous))
-    facts = {"party": party, "standing": standing(party, balance(party)), "top": sales.items[:LISTED]}
-    return shown("customer", period=span, sales=sales, earlier=earlier, **facts)
+    sold, earlier = (sales_in(actor.shop, days, party) for days in (span, span.previous))
+    facts = {"party": party, "standing": standing(party, balance(party)), "top": sold.items[:LISTED]}
+    return shown("customer", period=span, sales=sold, earlier=earlier, **facts)
 
 
-BY_KIND = {"best": best, "dead": dead, "hours": hours, "spending": spending}
+def legend(reader: Member) -> Arguments:
+    cash_labels = [
+        ("sales", _("Cash sales")),
+        ("customer", _("Khata")),
+        ("supplier", _("Suppliers")),
+        ("purchases", _("Purchases")),
+        ("expenses", _("Expenses")),
+        ("owner", _("Owner")),
+        ("upi", _("Bank")),
+        ("refunds", _("Refunds")),
+    ]
+    return {"modes": Mode.choices, "cash_labels": cash_labels, "owner": reader.is_owner}
+
+
+BY_KIND = {"sales": sales, "deck": deck, "best": best, "dead": dead, "hours": hours, "spending": spending}

@@ -13,7 +13,7 @@ from billing.models import Invoice, InvoiceLine
 from billing.selectors.invoices import returnable, standing_invoices, the_invoice
 from billing.services import returns
 from khata.models import Party
-from khata.selectors import of_party, the_party
+from khata.selectors import of_party, resolve_party, the_party
 from store.errors import Refused
 from store.measures import measure_of
 from store.selectors.catalogue import resolve_among, the_product
@@ -39,9 +39,17 @@ def take_back(
     """A customer returns goods. Exchange: also bill."""
     if not items:
         raise Refused(_("Say which goods came back."))
-    party = the_party(ctx.shop, customer, Party.Kind.CUSTOMER) if customer else None
+    # A bill may carry a name that has no khata.
+    by_name = Q(party=None, buyer_name__iexact=customer)
+    unlisted = (
+        customer
+        and resolve_party(ctx.shop, customer).verdict != "match"
+        and standing_invoices(ctx.shop).filter(by_name).exists()
+    )
+    party = the_party(ctx.shop, customer, Party.Kind.CUSTOMER) if customer and not unlisted else None
+    whose = of_party(party) if party else by_name if unlisted else Q()
     sale = the_invoice(ctx.shop, invoice) if invoice else None
-    sales = [sale] if sale else standing_invoices(ctx.shop).filter(of_party(party)) if party else []
+    sales = [sale] if sale else standing_invoices(ctx.shop).filter(whose) if customer else []
     sold = ctx.shop.products.filter(pk__in=InvoiceLine.objects.filter(invoice__in=sales).values("product"))
     goods = []
     for each in items:
@@ -49,9 +57,9 @@ def take_back(
         milli = measure_of(product, each.qty) if each.qty else None if product.is_loose else ONE
         goods.append(returns.Back(product, milli, each.damaged))
     if sale is None:
-        theirs = _latest_sale(ctx, goods, of_party(party) if party else Q())
-        walk_ins = _latest_sale(ctx, goods, Q(party=None))
-        if theirs and theirs.party and not party:
+        theirs = _latest_sale(ctx, goods, whose)
+        walk_ins = _latest_sale(ctx, goods, Q(buyer_name=""))
+        if theirs and theirs.buyer_name and not customer:
             # A refund must not land on some other customer's khata.
             return _ask_whose(ctx, [theirs, *filter(None, [walk_ins])])
         sale = theirs or walk_ins

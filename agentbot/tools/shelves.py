@@ -105,6 +105,5 @@ def _moved(ctx: Context, voucher: Voucher) -> Card:
         voucher=voucher,
         rows=[(products[pk], milli, cost) for pk, milli, cost in moved],
         owner=ctx.actor.member.is_owner,
-        # The credit is the goods' cost, which staff are not shown.
-        khata=effect_on_khata(voucher) if ctx.actor.member.is_owner else "",
+        khata=effect_on_khata(voucher, ctx.actor.member),
     )

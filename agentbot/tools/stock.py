@@ -3,17 +3,16 @@ from typing import Annotated, Literal
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from agentbot.cards import Button, Card, first_few, link_button, said, shown
+from agentbot.cards import Card, first_few, link_button, said, shown
 from agentbot.toolbox import Context, tool
+from agentbot.tools import stock_cards
 from agentbot.tools.arguments import Lower
 from billing.reports.buying import orders
-from billing.reports.shelves import expiring, running_low, stock_value
+from billing.reports.shelves import stock_value
 from billing.selectors.bills import held
 from khata.reminders import whatsapp_link
 from store.selectors.catalogue import products_of, resolve
 from store.selectors.shelves import expired_milli, older_packs
-
-EXPIRING_WITHIN_DAYS = 30
 
 
 @tool()
@@ -23,23 +22,18 @@ def stock(
     show: Annotated[Literal["low", "order", "expiring", "value"], Lower] = "low",
 ) -> Card | list[Card]:
     """Look up stock and prices."""
-    shop, today, owner = ctx.shop, ctx.actor.today, ctx.actor.member.is_owner
     if items:
         return _look_up(ctx, items)
     if show == "order":
         return _orders(ctx)
     if show == "value":
         ctx.actor.must_own(_("see what the stock is worth"))
-        return shown("stock_value", value=stock_value(shop))
+        return shown("stock_value", value=stock_value(ctx.shop))
     if show == "expiring":
-        batches = expiring(shop, today, EXPIRING_WITHIN_DAYS)
-        worth = sum(batch.cost_paise or 0 for batch in batches)
-        return shown("expiring", **first_few(batches), days=EXPIRING_WITHIN_DAYS, worth=worth, owner=owner)
-    low = running_low(shop, today)
-    buttons = (
-        [Button(_("Make the orders"), "stock", {"show": "order"})] if any(each.order_milli for each in low) else []
-    )
-    return shown("running_low", *buttons, **first_few(low), empty=not shop.products.exists())
+        return stock_cards.soon_expiring(ctx.actor) or said(_("Nothing expires soon."))
+    if not ctx.shop.products.exists():
+        return said(_("The catalogue is empty. Receive some stock, or send me your item list as a file."))
+    return stock_cards.low(ctx.actor) or said(_("Nothing is running low."))
 
 
 def _orders(ctx: Context) -> list[Card]:

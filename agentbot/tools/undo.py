@@ -3,16 +3,16 @@ from typing import Annotated
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Card, recorded, said
-from agentbot.questions import owners
+from agentbot.models import Call
 from agentbot.toolbox import Context, tool
 from agentbot.tools.arguments import about
 from agentbot.tools.bill_cards import invoice_card
 from agentbot.tools.khata_words import effect_on_khata
-from billing.selectors.bills import active_bill
 from billing.selectors.entries import latest_entry, the_entry
 from billing.services import undo as books
 from store.errors import Refused
 from store.models import Product, Voucher
+from store.selectors.shops import owners
 
 
 @tool()
@@ -26,9 +26,11 @@ def undo(
     voucher = the_entry(ctx.shop, entry) if entry else _last(ctx)
     ctx.arguments["entry"] = voucher.reference
     reversal = books.undo(actor, voucher, reason=why)
-    cards = [invoice_card(reversal.invoice) if reversal.kind == Voucher.Kind.RETURN else _undone(voucher, reversal)]
-    if not member.is_owner and not actor.granted:
-        for owner in owners(member):
+    cards = [
+        invoice_card(reversal.invoice) if reversal.kind == Voucher.Kind.RETURN else _undone(ctx, voucher, reversal)
+    ]
+    if not member.is_owner and not (ctx.answering and ctx.answering.owners_only):
+        for owner in owners(member.shop):
             cards.append(
                 said(_("{name} undid their own entry: {entry}").format(name=member.name, entry=voucher.summary))
             )
@@ -37,17 +39,20 @@ def undo(
 
 
 def _last(ctx: Context) -> Voucher:
-    voucher, bill = latest_entry(ctx.actor.member), active_bill(ctx.actor.member)
+    voucher = latest_entry(ctx.actor.member)
     if not voucher:
         raise Refused(_("You have entered nothing to undo."))
-    if bill and bill.is_open and bill.touched_at > voucher.created_at and not voucher.is_reversed:
-        # They may well mean the line they have just added.
-        question = _("The open bill is not recorded yet; change or cancel it instead. Or undo “{entry}”?")
+    since = Call.objects.filter(update__member=ctx.actor.member, update__gt=voucher.update_id or 0, changed=True)
+    if since.exists() and not voucher.is_reversed:
+        # They may well mean the line, rate or setting that they have just changed, which is no entry.
+        question = _(
+            "The last thing you did is not an entry in the books, so change it back by saying so. Or undo “{entry}”?"
+        )
         ctx.arguments["entry"] = voucher.reference
-        ctx.actor.must_confirm(f"undo:{voucher.pk}", question.format(entry=voucher.summary))
+        ctx.actor.must_confirm(f"meant:{voucher.pk}", question.format(entry=voucher.summary))
     return voucher
 
 
-def _undone(voucher: Voucher, reversal: Voucher) -> Card:
+def _undone(ctx: Context, voucher: Voucher, reversal: Voucher) -> Card:
     products = Product.objects.filter(pk__in=reversal.movements.values("product")).order_by("name")[:10]
-    return recorded("undone", voucher=voucher, products=products, khata=effect_on_khata(reversal))
+    return recorded("undone", voucher=voucher, products=products, khata=effect_on_khata(reversal, ctx.actor.member))

@@ -46,6 +46,8 @@ class Closes:
         self.cash_paise = 0
 
     def check(self, posting: Posting) -> Iterator[str]:
+        if posting.undone and posting.undone.close:
+            self.shift -= 1  # undoing a close reopens its shift
         if posting.voucher.shift != self.shift:
             yield _("it is in shift {shift}, but was entered during shift {due}.").format(
                 shift=posting.voucher.shift, due=self.shift

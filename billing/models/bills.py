@@ -17,7 +17,7 @@ class Bill(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="bills")
-    member = models.ForeignKey(Member, models.RESTRICT, db_index=False)
+    member = models.ForeignKey(Member, models.RESTRICT)  # who worked on it last
     token = models.PositiveIntegerField()  # a small number to call it by while it is open
     status = models.CharField(max_length=9, choices=Status, default=Status.OPEN)
     name = models.CharField(max_length=100, blank=True)
@@ -30,14 +30,13 @@ class Bill(models.Model):
     tenders = models.JSONField(default=list)  # billing.payments.Tender rows, as said
     keep_change = models.BooleanField(default=False)
     note = models.CharField(max_length=200, blank=True)
-    # The lowest unit price that an owner has agreed to on this bill, by product id.
+    # The low unit price that an owner has agreed to on this bill, and for how much, by product id.
     approved_prices = models.JSONField(default=dict)
     touched_at = models.DateTimeField()
     reminded = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
-            models.Index(fields=["member", "touched_at"]),
             models.Index(fields=["touched_at"], condition=Q(status="open"), name="bill_open"),
         ]
         constraints = [

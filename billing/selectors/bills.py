@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from billing.models import Bill, BillLine
 from billing.payments import Tender
 from store.errors import Candidate, Refused, Unclear
-from store.models import Member, Product, Shop
+from store.models import Product, Shop
 from store.resolver import People, Person
 from store.selectors.catalogue import referenced_id
 
@@ -20,20 +20,13 @@ def open_bills(shop: Shop) -> QuerySet[Bill]:
     return shop.bills.filter(has_lines, status=Bill.Status.OPEN).order_by("token")
 
 
-def active_bill(member: Member) -> Bill | None:
-    """The one this member touched last. It stays so once finished, or a second "done" would finish another."""
-    return Bill.objects.filter(member=member).order_by("-touched_at", "-pk").first()
-
-
-def the_bill(member: Member, said: str) -> Bill:
-    """By its number or its customer's name."""
-    shop = member.shop
+def the_bill(shop: Shop, said: str, last: Bill | None) -> Bill:
+    """By its number or its customer's name: an open one or, failing that, the `last` one worked on."""
     if (pk := referenced_id(said)) is not None:
         found = shop.bills.filter(pk=pk).first()
     else:
         token = said.casefold().removeprefix("bill").strip(" #")
         bills = list(shop.bills.filter(status=Bill.Status.OPEN))
-        last = active_bill(member)
         found = _pick(bills, said, token) or (_pick([last], said, token) if last else None)
     if not found:
         raise Refused(_("There is no open bill “{said}”.").format(said=said))

@@ -24,7 +24,6 @@ MAX_TENDERS = 6
 def start_bill(actor: Actor) -> Bill:
     with open_books(actor) as shop:
         still_open = shop.bills.filter(status=Bill.Status.OPEN)
-        still_open.filter(member=actor.member, lines=None).update(status=Bill.Status.CANCELLED)
         taken = set(still_open.values_list("token", flat=True))
         if len(taken) >= MAX_OPEN_BILLS:
             raise Refused(_("{count} bills are open. Finish or cancel some first.").format(count=len(taken)))
@@ -34,7 +33,7 @@ def start_bill(actor: Actor) -> Bill:
 
 @contextmanager
 def changing(actor: Actor, bill: Bill) -> Iterator[None]:
-    """Lock the shop, check that the bill is still open, and make it this member's active one."""
+    """Lock the shop, check that the bill is still open, and save it afterwards."""
     with open_books(actor):
         bill.refresh_from_db()
         if bill.status == Bill.Status.CANCELLED:

@@ -11,11 +11,10 @@ from khata.services.transfers import transfer_either_way
 from store.books import Actor, open_books, write_voucher
 from store.checks import check_amount
 from store.models import Shop, Voucher
-from store.money import rupees
 
 
 def last_close(shop: Shop) -> DayClose | None:
-    return DayClose.objects.filter(voucher__shop=shop, voucher__shift=shop.shift - 1).first()
+    return DayClose.objects.filter(voucher__shop=shop, voucher__shift=shop.shift - 1, voucher__reversal=None).first()
 
 
 def close_day(actor: Actor, *, counted_paise: int | None = None) -> DayClose:
@@ -29,10 +28,6 @@ def close_day(actor: Actor, *, counted_paise: int | None = None) -> DayClose:
         if last and idle and counted_paise in (None, report.expected_paise):
             return last
         gap = 0 if counted_paise is None else counted_paise - report.expected_paise
-        if gap:
-            question = _("Close the day with {counted} in the drawer, against {expected} expected?")
-            facts = {"counted": rupees(counted_paise or 0), "expected": rupees(report.expected_paise)}
-            actor.staff_must_ask(f"close:{shop.shift}:{gap}", question.format(**facts))
         voucher = write_voucher(actor, Voucher.Kind.CLOSE, _("Day close"))
         if gap:
             transfer_either_way(voucher, Account.Kind.DIFFERENCE, Account.Kind.CASH, gap)

@@ -47,8 +47,7 @@ def take_delivery(actor: Actor, arrivals: Sequence[Arrival], terms: Terms = Term
         _question_repeated_number(actor, terms.supplier, number)
         costs = _line_costs(actor, arrivals, terms)
         arrivals = [replace(arrival, cost_paise=cost) for arrival, cost in zip(arrivals, costs, strict=True)]
-        note = " · ".join(filter(None, [terms.supplier and terms.supplier.name, number]))
-        voucher = receive_stock(actor, arrivals, note=note)
+        voucher = receive_stock(actor, arrivals, note=number)
         paying = terms.paid_paise or terms.mode
         if not (terms.supplier or number or paying):
             return voucher

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from billing.errors import CustomerUnknown
@@ -15,7 +16,7 @@ from store import gst, units
 from store.books import Actor, next_number, open_books, write_voucher
 from store.checks import check_quantity
 from store.errors import Refused
-from store.models import Movement, Product, Voucher
+from store.models import Batch, Movement, Product, Voucher
 from store.money import divide, rupees
 from store.services.movements import move, worth
 
@@ -154,10 +155,18 @@ def _refund(note: Invoice, invoice: Invoice, mode: str, party: Party | None) -> 
 
 
 def _put_back(voucher: Voucher, invoice: Invoice, sold: InvoiceLine, milli: int, *, damaged: bool) -> None:
-    """Into the batch it left, so that it keeps its MRP and expiry."""
-    left_by = invoice.voucher.movements.filter(product=sold.product_id, reason=Movement.Reason.SOLD)
-    out = min(left_by.select_related("batch"), key=lambda out: (out.batch.mrp_paise != sold.mrp_paise, out.pk))
-    cost = None if out.cost_paise is None else divide(-out.cost_paise * milli, -out.quantity_milli)
-    move(voucher, out.batch, Movement.Reason.RETURNED, milli, cost)
-    if damaged:
-        move(voucher, out.batch, Movement.Reason.DAMAGED, -milli, None if cost is None else -cost)
+    """Into the batches it left, so that each pack keeps its MRP, expiry and cost."""
+    vouchers = [invoice.voucher_id, *standing_notes(invoice).values_list("voucher", flat=True)]
+    movements = Movement.objects.filter(
+        voucher__in=vouchers, product=sold.product_id, reason__in=[Movement.Reason.SOLD, Movement.Reason.RETURNED]
+    )
+    still_out = movements.values_list("batch").annotate(milli=-Sum("quantity_milli"), cost=-Sum("cost_paise"))
+    out = {pk: (gone, cost) for pk, gone, cost in still_out if gone}
+    for batch in sorted(Batch.objects.filter(pk__in=out), key=lambda each: (each.mrp_paise != sold.mrp_paise, each.pk)):
+        gone, cost = out[batch.pk]
+        if part := min(milli, gone):
+            share = None if cost is None else divide(cost * part, gone)
+            move(voucher, batch, Movement.Reason.RETURNED, part, share)
+            if damaged:
+                move(voucher, batch, Movement.Reason.DAMAGED, -part, None if share is None else -share)
+            milli -= part

@@ -1,5 +1,6 @@
 """Prices on a bill that the law forbids, or that an owner must agree to."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
@@ -14,7 +15,7 @@ from store.money import divide, rupees
 from store.selectors.shelves import sellable
 from store.services.movements import worth
 from store.services.prices import check_mrp
-from store.units import ONE
+from store.units import ONE, quantity
 
 
 def review_prices(actor: Actor, bill: Bill, priced: Quote) -> None:
@@ -36,7 +37,8 @@ def review_lines(actor: Actor, bill: Bill, charged: Sequence[tuple[BillLine, int
     listed = sum(line.listed_paise for line, _paise in charged)
     given = listed - sum(paise for _line, paise in charged)
     too_generous = not actor.member.is_owner and given * 10000 > listed * actor.shop.staff_discount_bp
-    prices: dict[str, int] = {}
+    prices: dict[str, list[int]] = {}
+    covered: Counter[int] = Counter()
     for_owner, for_staff = [], []
     for line, paise in charged:
         product, price = line.product, divide(paise * ONE, line.quantity_milli)
@@ -47,18 +49,23 @@ def review_lines(actor: Actor, bill: Bill, charged: Sequence[tuple[BillLine, int
         cost = _unit_cost(line, shelf[product.pk])
         if paise == line.listed_paise:
             price = line.shelf_paise
-        if price >= bill.approved_prices.get(str(product.pk), price + 1):
-            continue
-        facts = {"name": product.name, "price": rupees(price), "cost": rupees(cost or 0)}
+        facts = {
+            "name": f"{product.name} ({quantity(line.quantity_milli, product.unit)})",
+            "price": rupees(price),
+            "cost": rupees(cost or 0),
+        }
         if cost is not None and price < cost and (cut or not product.loss_approved):
-            for_owner.append(_("{name} at {price} is below its cost of {cost}.").format(**facts))
-            for_staff.append(_("{name} at {price} is below cost.").format(**facts))
+            words = _("{name} at {price} is below its cost of {cost}."), _("{name} at {price} is below cost.")
         elif too_generous and cut:
-            for_owner.append(_("{name} at {price} is past the staff's discount limit.").format(**facts))
-            for_staff.append(for_owner[-1])
+            words = (_("{name} at {price} is past the staff's discount limit."),) * 2
         else:
             continue
-        prices[str(product.pk)] = min(price, prices.get(str(product.pk), price))
+        covered[product.pk] += line.quantity_milli
+        lowest, most = bill.approved_prices.get(str(product.pk), (price + 1, 0))
+        if price < lowest or covered[product.pk] > most:
+            for_owner.append(words[0].format(**facts))
+            for_staff.append(words[1].format(**facts))
+            prices[str(product.pk)] = [min(price, *prices.get(str(product.pk), [price])[:1]), covered[product.pk]]
     if prices:
         question = "\n".join([*for_owner, _("Sell at that price?")])
         actor.must_have_owner_confirm(f"bill-prices:{prices}", question, for_staff="\n".join(for_staff))

@@ -9,7 +9,7 @@ from billing.services.returns import take_back
 from khata.services.transfers import reverse_transfers
 from store.books import A_FEW_MINUTES, Actor, open_books, write_voucher
 from store.errors import Refused
-from store.models import Voucher
+from store.models import Shop, Voucher
 from store.services.movements import reverse_movements
 from store.services.prices import reverse_price_changes
 
@@ -31,12 +31,22 @@ def undo(actor: Actor, voucher: Voucher, *, reason: str = "") -> Voucher:
             problem = _("{number} can no longer be cancelled. Make a new bill for those goods instead.")
             raise Refused(problem.format(number=invoice.number))
 
+        if voucher.kind == Voucher.Kind.CLOSE:
+            _reopen(shop, voucher)
+
         summary = _("Undo of {entry}").format(entry=voucher.summary)
         reversal = write_voucher(actor, Voucher.Kind.REVERSAL, summary, note=reason, reverses=voucher)
         reverse_movements(voucher, reversal)
         reverse_transfers(voucher, reversal)
         reverse_price_changes(voucher, reversal)
         return reversal
+
+
+def _reopen(shop: Shop, close: Voucher) -> None:
+    if shop.vouchers.filter(shift__gt=close.shift).exists():
+        raise Refused(_("The next drawer has begun, so that close stands. To correct the count, close again."))
+    shop.shift = close.shift
+    shop.save(update_fields=["shift"])
 
 
 def _approve(actor: Actor, voucher: Voucher) -> None:

@@ -66,7 +66,11 @@ def approve_payout(actor: Actor, party: Party, amount_paise: int) -> None:
         else:
             question = _("Hand {name} {amount} from the shop? They will then owe {after}.")
         facts = {"name": party, "owed": rupees(max(-before, 0)), "amount": rupees(amount_paise), "after": rupees(after)}
-        actor.must_have_owner_confirm(f"payout:{party.pk}:{amount_paise}:{before}", question.format(**facts))
+        actor.must_have_owner_confirm(
+            f"payout:{party.pk}:{amount_paise}:{before}",
+            question.format(**facts),
+            for_staff=_("That is more than {name} is owed.").format(name=party),
+        )
         approve_credit(actor, party, after)
 
 

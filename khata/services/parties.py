@@ -110,7 +110,7 @@ def merge_parties(actor: Actor, *, duplicate: Party, into: Party) -> None:
         duplicate.merged_into = into
         duplicate.save(update_fields=["merged_into"])
         into.nicknames = [*into.nicknames, *duplicate.nicknames, duplicate.name][-MAX_NICKNAMES:]
-        for detail in ("phone", "gstin", "address", "state"):
+        for detail in ("phone", "gstin", "address", "state", "credit_limit_paise"):
             setattr(into, detail, getattr(into, detail) or getattr(duplicate, detail))
         into.save()
         _reissue_people(shop)

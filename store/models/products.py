@@ -68,6 +68,8 @@ class PriceChange(Posted):
     product = models.ForeignKey(Product, models.RESTRICT, related_name="price_changes")
     before = models.JSONField()
     after = models.JSONField()
+    same_packs = models.BooleanField(default=True)  # it corrected the packs on the shelf, rather than bringing new ones
+    other_batches = models.JSONField(default=list)  # those that had the new MRP already, which an undo leaves alone
 
 
 class Alias(models.Model):

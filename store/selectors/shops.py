@@ -37,3 +37,9 @@ def the_member(shop: Shop, said: str) -> Member:
 def keeper(shop: Shop) -> Member:
     """The owner that commands and the terminal act as."""
     return shop.members.filter(telegram_id=None, role=Member.Role.OWNER).earliest("pk")
+
+
+def owners(shop: Shop) -> list[Member]:
+    """Those on Telegram or, where there are none, the one at the terminal."""
+    everyone = list(shop.members.filter(role=Member.Role.OWNER, active=True).order_by("pk"))
+    return [owner for owner in everyone if owner.telegram_id] or everyone

@@ -33,7 +33,7 @@ def invite_first_owner() -> str:
 @transaction.atomic
 def join(*, code: str, telegram_id: int, name: str) -> Member:
     now = timezone.now()
-    live = Invite.objects.filter(code_hash=_digest(code), used_at=None, expires_at__gt=now)
+    live = Invite.objects.filter(code_hash=digest(code), used_at=None, expires_at__gt=now)
     found = live.first()
     # The conditional update is what lets only one of two racers in.
     if not found or not live.update(used_at=now):
@@ -61,12 +61,16 @@ def remove_member(actor: Actor, member: Member) -> None:
 
 
 def _issue(invite: Invite) -> str:
-    code = secrets.token_hex(16)
-    invite.code_hash = _digest(code)
+    code = new_code()
+    invite.code_hash = digest(code)
     invite.expires_at = timezone.now() + INVITE_LIFE
     invite.save()
     return code
 
 
-def _digest(code: str) -> str:
+def new_code() -> str:
+    return secrets.token_hex(16)
+
+
+def digest(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()

@@ -1,7 +1,7 @@
 """A product's selling price, MRP and cost, with their history."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from django.utils.translation import gettext as _
@@ -91,13 +91,18 @@ def set_many_prices(actor: Actor, changes: Mapping[Product, Prices]) -> Voucher 
         return voucher
 
 
-def reprice(voucher: Voucher, product: Product, prices: Prices, *, same_packs: bool) -> None:
+def reprice(
+    voucher: Voucher, product: Product, prices: Prices, *, same_packs: bool, sparing: Sequence[int] = ()
+) -> None:
     """Packs with one printed MRP cannot be told apart, so they share a price. Older packs keep their own."""
     before = Prices.of(product)
     if prices == before:
         return
+    others = []
     if same_packs or product.is_loose:
-        product.batches.filter(mrp_paise=before.mrp_paise).update(
+        if prices.mrp_paise != before.mrp_paise:
+            others = list(product.batches.filter(mrp_paise=prices.mrp_paise).values_list("pk", flat=True))
+        product.batches.filter(mrp_paise=before.mrp_paise).exclude(pk__in=sparing).update(
             mrp_paise=prices.mrp_paise, price_paise=prices.price_paise
         )
     else:
@@ -107,7 +112,14 @@ def reprice(voucher: Voucher, product: Product, prices: Prices, *, same_packs: b
         unpriced.update(price_paise=prices.price_paise)
     product.price_paise, product.mrp_paise, product.cost_paise = asdict(prices).values()
     product.save(update_fields=["price_paise", "mrp_paise", "cost_paise", "loss_approved"])
-    PriceChange.objects.create(voucher=voucher, product=product, before=asdict(before), after=asdict(prices))
+    PriceChange.objects.create(
+        voucher=voucher,
+        product=product,
+        before=asdict(before),
+        after=asdict(prices),
+        same_packs=same_packs,
+        other_batches=others,
+    )
     if (before.price_paise, before.mrp_paise) != (prices.price_paise, prices.mrp_paise):
         reissue_catalogue(voucher.shop)
 
@@ -117,7 +129,9 @@ def reverse_price_changes(original: Voucher, reversal: Voucher) -> None:
         product = Product.objects.get(pk=change.product_id)
         if Prices.of(product) == Prices(**change.after):
             product.loss_approved = False
-            reprice(reversal, product, Prices(**change.before), same_packs=original.kind == Voucher.Kind.PRICE)
+            reprice(
+                reversal, product, Prices(**change.before), same_packs=change.same_packs, sparing=change.other_batches
+            )
         elif original.kind == Voucher.Kind.PRICE:
             raise Refused(_("The price of {name} has changed again since. Set it afresh.").format(name=product.name))
 

@@ -66,11 +66,13 @@ def count_shelf(actor: Actor, counts: Goods) -> Voucher | None:
             product.refresh_from_db()
             if gap := check_quantity(milli, product.unit, product.name, zero=True) - product.stock_milli:
                 gaps.append((product, gap))
+        concern = f"count:{[(product.pk, gap) for product, gap in gaps]}"
+        if any(granted.startswith("count:") for granted in actor.granted - {concern}):
+            raise Refused(_("That stock has changed since it was counted. Count it again."))
         if not gaps:
             return None
         question = _("{counted}. Change the books by {gaps}?").format(counted=summary, gaps=listed(gaps))
-        # Tied to the stock too: a count approved after further sales would put them back on the shelf.
-        actor.staff_must_ask(f"count:{[(product.pk, gap) for product, gap in gaps]}", question)
+        actor.staff_must_ask(concern, question)
         voucher = write_voucher(actor, Voucher.Kind.COUNT, summary)
         for product, gap in gaps:
             if gap > 0:

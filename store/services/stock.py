@@ -119,9 +119,10 @@ def _receive(actor: Actor, voucher: Voucher, arrival: Arrival) -> None:
         change = replace(change, cost_paise=max(1, divide(arrival.cost_paise * units.ONE, milli)))
     before = Prices.of(product)
     after = before.changed_by(change, product.name)
-    if arrival.price_paise and before.price_paise not in (None, arrival.price_paise):
-        question = _("Sell {name} at {price}?").format(name=product.name, price=rupees(arrival.price_paise))
-        actor.staff_must_ask(f"price:{product.pk}:{arrival.price_paise}", question)
+    # A new MRP prices only the new packs; loose goods have no packs, so there it changes the price of all.
+    if (arrival.price_paise or product.is_loose) and before.price_paise not in (None, after.price_paise):
+        question = _("Sell {name} at {price}?").format(name=product.name, price=rupees(after.price_paise or 0))
+        actor.staff_must_ask(f"price:{product.pk}:{after.price_paise}", question)
     if after != before:
         product.loss_approved = False
         if arrival.price_paise or arrival.mrp_paise:

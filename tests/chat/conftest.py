@@ -1,10 +1,17 @@
 import pytest
 
 import kirana.celery  # noqa: F401
+from agentbot import tasks
 from agentbot.telegram.poller import poll_once
 from khata.services.parties import open_khata
 from store.models import Member
 from tests.counter import stocked
+
+
+def tick():
+    """What beat asks for."""
+    tasks.keep_appointments()
+    tasks.sweep()
 
 
 class Phone:

@@ -241,7 +241,6 @@ def test_staff_need_the_owner_for_write_offs_prices_and_a_short_drawer(phone, he
         "/damaged 2 maggi",
         "/count 5 maggi",
         "/change sugar, price 50",
-        "/close 10",
         "/open 99",
         "/gave Ramesh 5",
     ):

@@ -2,12 +2,12 @@
 
 import pytest
 
-from agentbot import tasks
 from billing.audit import audit
 from billing.models import Bill, Invoice
 from khata.models import Party
 from khata.selectors import account_balance, balance
 from store.models import Product
+from tests.chat.conftest import tick
 from tests.counter import stock_of, stocked
 from tests.fakes.model import call, last
 
@@ -162,8 +162,8 @@ def test_a_return_never_lands_on_a_khata_unasked(keypad):
 def test_a_forgotten_bill_is_asked_about_once(keypad, owner, time_machine):
     keypad.say("/bill 2 maggi")
     time_machine.move_to(owner.now.timestamp() + 3600)
-    assert "Finish or cancel it?" in keypad.after(tasks.sweep)
-    assert keypad.after(tasks.sweep) == ""
+    assert "Finish or cancel it?" in keypad.after(tick)
+    assert keypad.after(tick) == ""
     keypad.tap("Cancel")
     assert Bill.objects.get().status == "cancelled"
 

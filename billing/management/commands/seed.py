@@ -39,7 +39,7 @@ class Command(KiranaCommand):
             words.format(
                 shop=shop,
                 products=shop.products.count(),
-                customers=shop.parties.count(),
+                customers=shop.parties.filter(kind="customer").count(),
                 bills=sales.count(),
                 day=first and f"{first.day.day} {first.day:%b %Y}",
             )
