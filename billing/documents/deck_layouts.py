@@ -35,7 +35,7 @@ def blank_deck(look: Look) -> Any:
         if relationship.reltype == RELATIONSHIP_TYPE.THUMBNAIL:  # a picture of the template, not of this deck
             package.drop_rel(key)
     _paint(deck.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME), look)
-    on_cover = on_fill(look).xml_value
+    on_cover = MSO_THEME_COLOR.to_xml(on_fill(look))
 
     title = _placeholder("title", TITLE, "Title", (_LEFT, 0.68, _WIDTH, 0.95), 26, bold=True)
     words = _placeholder(

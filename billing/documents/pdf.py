@@ -7,6 +7,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from PIL import ImageFile
+
 from store.errors import Refused
 
 STYLESHEET = Path(__file__).with_name("paper.css")
@@ -46,6 +48,7 @@ def _press() -> tuple[Any, Any, Any, Any]:
         from weasyprint.text.fonts import FontConfiguration
     except OSError as missing:
         raise Refused(NO_PANGO) from missing
+    ImageFile.LOAD_TRUNCATED_IMAGES = False  # the import turns it on for all, and half a logo would pass as whole
     drawing.draw_first_line = _spelt_out(drawing.draw_first_line)
     fonts = FontConfiguration()
     inline_only = weasyprint.URLFetcher(allowed_protocols=("data",))  # the logo comes inside the page

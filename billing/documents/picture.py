@@ -20,7 +20,7 @@ STYLESHEET = Path(__file__).with_name("picture.css")
 PIXELS = 1280  # across: Telegram shrinks a larger photo
 # The page is as wide as a phone's screen, so these sizes are about those that the owner sees.
 WIDTH, HEIGHT, DIGIT = 364, 190, 6.2
-GREY = "#cbcfcd"
+GREY = "#d0d4d2"
 MOST_STEPS = 4
 
 _one_at_a_time = Lock()  # PDFium is not safe to share between threads
@@ -76,20 +76,21 @@ def _plot(chart: Chart, look: Look) -> Iterator[str]:
         yield _box("tick", 0, down(tick) - 8, gutter - 5, text=rupees(tick))
 
     slot = (WIDTH - gutter) / len(chart.categories)
-    bar = min(slot * 0.76 / len(chart.series), 44)
-    amounts = [rupees(divide(value, 100) * 100) if value else "" for value in chart.series[-1].values]
-    labelled = max(map(len, amounts)) * DIGIT <= slot
+    latest = chart.series[-1].values
+    amounts = [rupees(divide(value, 100) * 100) if value else "" for value in latest]
+    labelled = max(map(len, amounts)) * DIGIT * 0.92 <= slot  # in smaller type
     every = ceil((max(len(word) for name in chart.categories for word in name.split()) * DIGIT + 8) / slot)
     for at, name in enumerate(chart.categories):
         middle = gutter + slot * (at + 0.5)
-        values = [series.values[at] or 0 for series in chart.series]
-        for place, (series, value) in enumerate(zip(chart.series, values, strict=True)):
-            if value:
-                left, height = middle + bar * (place - len(values) / 2), max(abs(down(value) - down(0)), 1)
+        for series in chart.series:
+            if value := series.values[at]:
+                # The earlier period stands wide behind this one, so that each amount sits on its own bar.
+                wide = min(slot, 110) * (0.86 if series.muted else 0.56)
+                height = max(abs(down(value) - down(0)), 1)
                 paint = f"height: {height:.2f}px; background: {_colour(series, look)}"
-                yield _box("bar", left, down(0) - (height if value > 0 else 0), bar, paint)
+                yield _box("bar", middle - wide / 2, down(0) - (height if value > 0 else 0), wide, paint)
         if labelled:
-            top = down(max(0, *values)) - 15
+            top = down(max(latest[at] or 0, 0)) - 15
             yield _box("amount", middle - slot, top, 2 * slot, f"color: {look.text}", amounts[at])
         if at % every == 0:
             yield _box("name", middle - slot * every / 2, HEIGHT + 5, slot * every, text=name.replace(" ", "\n", 1))

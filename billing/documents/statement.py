@@ -23,8 +23,8 @@ from store.snapshot import snapshot
 
 FEWEST_DAYS = 30
 MOST_ENTRIES, MOST_GOODS = 900, 15
-# Why dues were written off or an entry undone is the shop's own business.
-_PRIVATE_NOTES = (Voucher.Kind.WAIVER, Voucher.Kind.REVERSAL)
+# Why dues were written off or an entry undone is the shop's own business; a delivery's note repeats its number.
+_NOTES_LEFT_OUT = (Voucher.Kind.WAIVER, Voucher.Kind.REVERSAL, Voucher.Kind.DELIVERY)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def _entries(lines: list[KhataLine], sign: int) -> list[Entry]:
             day=line.voucher.day,
             what=_what(line, papers[line.voucher.reverses_id or line.voucher.pk]),
             goods=goods.get(line.voucher.pk, "") if line.mode == Mode.KHATA else "",
-            note="" if line.voucher.kind in _PRIVATE_NOTES else line.voucher.note,
+            note="" if line.voucher.kind in _NOTES_LEFT_OUT else line.voucher.note,
             change_paise=sign * line.change_paise,
             balance_paise=sign * line.balance_paise,
         )
@@ -147,7 +147,7 @@ def _goods(vouchers: QuerySet[Voucher]) -> dict[int, str]:
         *sold.values_list("invoice__voucher", "name", "quantity_milli", "unit"),
         *bought.values_list("purchase__voucher", "product__name", "quantity_milli", "product__unit"),
     ):
-        named[voucher].append(f"{name} × {units.quantity(milli, unit)}")
+        named[voucher].append(name + f" × {units.quantity(milli, unit)}".replace(" ", "\N{NO-BREAK SPACE}"))
     return {voucher: _listed(names) for voucher, names in named.items()}
 
 

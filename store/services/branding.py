@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from itertools import product
 
 from django.utils.translation import gettext as _
 from PIL import Image, ImageChops, ImageColor, ImageOps, ImageStat
@@ -79,14 +80,18 @@ def _on_paper(image: Image.Image) -> Image.Image:
 
 
 def _trimmed(image: Image.Image) -> Image.Image:
+    """Without its border, if one colour runs all the way round."""
     ground = image.crop((0, 0, 1, 1))
-    apart = ImageChops.difference(image, ground.resize(image.size))
-    box = apart.point(lambda level: 255 * (level > NOISE)).getbbox()
-    if not box:
+    marks = ImageChops.difference(image, ground.resize(image.size)).point(lambda level: 255 * (level > NOISE))
+    box, white = marks.getbbox(), min(ground.tobytes()) >= 255 - NOISE
+    if white and not box:
         raise Refused(_("That picture is blank."))
-    left, top, right, bottom = box
-    if min(ground.tobytes()) >= 255 - NOISE:
+    corners = product((0, image.width - 1), (0, image.height - 1))
+    if not box or any(marks.getpixel(corner) != (0, 0, 0) for corner in corners):
+        return image
+    if white:
         return image.crop(box)
+    left, top, right, bottom = box
     # A coloured ground is part of the logo, so the mark keeps a margin of it.
     margin = max(min(right - left, bottom - top) // 4, 2)
     return image.crop(

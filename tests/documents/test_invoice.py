@@ -1,14 +1,9 @@
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from io import BytesIO
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
-import zxingcpp
 from PIL import Image
-from pypdf import PdfReader
 
 from billing.documents.invoice import invoice_html
 from billing.documents.letterhead import in_words
@@ -17,29 +12,22 @@ from billing.models import Invoice
 from billing.payments import Tender
 from billing.services.returns import Back, take_back
 from billing.services.undo import undo
+from khata.services.entries import take_payment
 from khata.services.parties import open_khata
 from store.services.products import Details, describe_product, set_rate
 from store.services.shops import set_details
 from tests.documents.counter import ago, sell, stocked
+from tests.documents.reading import needs_poppler, pages, poppler, scanned, words
 
 both_papers = pytest.mark.parametrize("receipt", [False, True], ids=["a4", "receipt"])
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="poppler-utils is not installed")
 
 
 def pdf(invoice, receipt=False):
     return render_pdf(invoice_html(Invoice.objects.get(pk=invoice.pk), receipt=receipt))
 
 
-def pages(document):
-    return PdfReader(BytesIO(document)).pages
-
-
 def text(invoice, receipt=False):
-    return " ".join(word for page in pages(pdf(invoice, receipt)) for word in page.extract_text().split())
-
-
-def poppler(*command, document):
-    return subprocess.run(command, input=document, capture_output=True, check=True).stdout
+    return words(pdf(invoice, receipt))
 
 
 @pytest.fixture
@@ -134,16 +122,23 @@ def test_a_cancelled_invoice_says_so_and_asks_for_no_money(owner, soap, receipt)
     assert printed.startswith("CANCELLED") and "Scan to pay" not in printed
 
 
-@needs_poppler
 @both_papers
 def test_the_qr_code_asks_for_what_went_on_khata(owner, soap, receipt):
     set_details(owner, name="Ram & Sons", upi_id="shop@bank")
     invoice = sell(owner, {soap: 2}, Tender("cash", 100_00), Tender("khata"), party=open_khata(owner, name="Ramesh"))
-    picture = poppler("pdftoppm", "-r", "150", "-gray", "-", document=pdf(invoice, receipt))
-    link = zxingcpp.read_barcode(Image.open(BytesIO(picture))).text
-    assert link.startswith("upi://pay?")
     asked = {"pa": ["shop@bank"], "pn": ["Ram & Sons"], "am": ["136.00"], "cu": ["INR"], "tn": [invoice.number]}
-    assert parse_qs(urlsplit(link).query) == asked
+    assert scanned(pdf(invoice, receipt)) == asked
+
+
+def test_a_reprint_asks_only_for_what_is_still_due_on_that_bill(owner, soap):
+    set_details(owner, upi_id="shop@bank")
+    ramesh = open_khata(owner, name="Ramesh")
+    first, second, third = (sell(owner, {soap: count}, Tender("khata"), party=ramesh) for count in (1, 3, 2))
+    take_back(owner, third, [Back(soap, 1000)])
+    take_payment(owner, ramesh, 150_00)
+    assert "Scan to pay" not in text(first)
+    assert "On khata 354.00" in text(second) and "Scan to pay ₹322 " in text(second)
+    assert "Scan to pay ₹118 " in text(third)
 
 
 @needs_poppler
@@ -192,7 +187,7 @@ def test_the_renderers_load_without_django_or_weasyprint():
 
 
 @pytest.mark.parametrize(
-    ("paise", "words"),
+    ("paise", "spelt"),
     [
         (0, "Zero Rupees Only"),
         (1_00, "One Rupee Only"),
@@ -202,8 +197,8 @@ def test_the_renderers_load_without_django_or_weasyprint():
         (21_78, "Twenty One Rupees and Seventy Eight Paise Only"),
     ],
 )
-def test_amounts_are_spelt_in_lakhs(paise, words):
-    assert in_words(paise) == words
+def test_amounts_are_spelt_in_lakhs(paise, spelt):
+    assert in_words(paise) == spelt
 
 
 def test_without_pango_the_refusal_says_what_to_install(tmp_path):
