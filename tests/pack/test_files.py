@@ -40,7 +40,8 @@ def test_lists_keep_their_header_in_view_and_only_the_portals_sheets_lack_commas
     sell(december, (goods(december, "Ghee tin", 10_500, hsn="0405"), 12), name="Mess", address="Pune", pay=["upi"])
     book = Opened(december).book
     assert book["Sales register"].freeze_panes == book["b2cs"].freeze_panes == "A5"
-    assert r"[>=100000]##\,##\,##0.00" in book["Sales register"]["G5"].number_format
+    value, _igst, cgst = book["Sales register"][5][6:9]
+    assert (value.number_format, cgst.number_format) == (r"##\,##\,##0.00", "#,##0.00")
     assert (book["b2cs"]["E5"].value, book["b2cs"]["E5"].number_format) == (120000, "0.00")
 
 

@@ -22,7 +22,6 @@ STYLES: dict[str, dict[str, Any]] = {
     "total": {"bold": True, "bg_color": TINT},
 }
 SCALES: dict[Kind, int] = {"money": 100, "quantity": 1000, "rate": 100, "count": 1}
-DECIMALS: dict[Kind, str] = {"money": ".00", "quantity": ".000", "count": ""}
 LAKH, CRORE = 1_00_000, 1_00_00_000
 
 
@@ -35,7 +34,7 @@ class Cells:
     def format(self, style: str, pattern: str = "@", *, right: bool = False) -> Format:
         key = (style, pattern, right)
         if key not in self._formats:
-            place = {"align": "right" if right else "left", "valign": "vcenter", "indent": 1}
+            place = {"valign": "vcenter"} | ({"align": "right"} if right else {"align": "left", "indent": 1})
             self._formats[key] = self.book.add_format({"num_format": pattern} | place | STYLES[style])
         return self._formats[key]
 
@@ -61,12 +60,16 @@ class Cells:
             return "General"
         if self.for_upload:
             return "0" if kind == "count" else "0.00"
-        return _indian(number, DECIMALS[kind])
+        if kind == "money":
+            return _indian(number) + ".00"
+        return _indian(number) + ("" if number.is_integer() else ".000")
 
 
-def _indian(number: float, decimals: str) -> str:
-    """A spreadsheet groups by the reader's locale, so the commas of lakhs and crores are written in."""
-    crores, lakhs = rf"##\,##\,##\,##0{decimals}", rf"##\,##\,##0{decimals}"
-    if number <= -LAKH:  # a format takes only two conditions
-        return crores if number <= -CRORE else lakhs
-    return f"[>={CRORE}]{crores};[>={LAKH}]{lakhs};#,##0{decimals}"
+def _indian(number: float) -> str:
+    """A spreadsheet groups by the reader's locale, so the commas of lakhs and crores are written in.
+
+    The pattern is chosen for each cell: under one with conditions, LibreOffice drops the minus sign.
+    """
+    if abs(number) >= CRORE:
+        return r"##\,##\,##\,##0"
+    return r"##\,##\,##0" if abs(number) >= LAKH else "#,##0"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import Q, Sum
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Lower
 from django.utils.translation import gettext as _
 
 from billing.documents.pack.figures import Column, Row, Table
@@ -81,9 +81,10 @@ def dues_on(shop: Shop, day: date, kind: str) -> Dues:
         who = Coalesce(f"{side}__party__merged_into", f"{side}__party")
         for party_id, amount in transfers.values_list(who).annotate(Sum("amount_paise")):
             owed[party_id] += -sign * amount if is_supplier else sign * amount
+    people = parties(shop, kind).order_by(Lower("name")).values_list("pk", "name", "phone", "gstin")
     rows: list[Row] = [
         (name, phone, gstin, max(due, 0) or None, max(-due, 0) or None)
-        for pk, name, phone, gstin in parties(shop, kind).order_by("key").values_list("pk", "name", "phone", "gstin")
+        for pk, name, phone, gstin in people
         if (due := owed[pk])
     ]
     if is_supplier:
@@ -108,7 +109,7 @@ def stock_on(shop: Shop, day: date) -> ClosingStock:
     by_product = {pk: figures for pk, *figures in held if figures[0]}
     unknown = _("unknown")
     rows: list[Row] = []
-    for pk, *product in shop.products.order_by("key").values_list("pk", "name", "hsn", "unit"):
+    for pk, *product in shop.products.order_by(Lower("name")).values_list("pk", "name", "hsn", "unit"):
         if pk in by_product:
             milli, cost, uncosted = by_product[pk]
             rows.append((*product, milli, unknown if uncosted == milli else cost, uncosted or None))
