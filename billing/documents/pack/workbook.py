@@ -103,7 +103,7 @@ def _widths(table: Table, total_label: str) -> list[int]:
     totals = table.totals(total_label)
     widths = []
     for at, column in enumerate(table.columns):
-        heading = max(*map(len, column.heading.split()), len(column.heading) * 2 // 3, min(len(column.heading), 10))
+        heading = max(*map(len, column.heading.split()), len(column.heading) * 2 // 3, min(len(column.heading), 16))
         longest = max((_letters(row[at]) for row in table.rows), default=0)
         widths.append(min(max(heading, longest, _letters(totals[at]) if totals else 0) + PADDING, WIDEST))
     return widths
