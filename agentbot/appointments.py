@@ -4,7 +4,7 @@ import logging
 from datetime import datetime
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from agentbot import outbox
@@ -39,7 +39,8 @@ def _keep(schedule: Schedule, now: datetime) -> None:
     period = period_covered(schedule, latest_due(schedule, now))
     covered = f"{period.first}/{period.last}"
     try:
-        cards = [] if covered == schedule.last_period else cards_for(schedule, period)
+        with translation.override(owners(schedule.shop)[0].language):
+            cards = [] if covered == schedule.last_period else cards_for(schedule, period)
     except (OperationalError, InterfaceError):
         raise
     except Exception:

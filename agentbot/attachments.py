@@ -4,26 +4,32 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from io import BytesIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from agentbot import press
 from agentbot.cards import Arguments, escape
 from agentbot.models import Reply
+from billing import export
 from billing.documents.invoice import invoice_html, preview_html
+from billing.documents.pack import render_gstr1, render_workbook
 from billing.documents.pdf import render_pdf
 from billing.documents.picture import render_chart
 from billing.documents.statement import statement_html
 from billing.models import Invoice
 from billing.reports.deck import deck_figures
+from billing.reports.pack import pack_figures
 from billing.reports.periods import Period
+from store.books import Actor
 from store.errors import Refused
 from store.models import Shop
+from store.selectors.shops import keeper
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +50,8 @@ def attachments(reply: Reply) -> list[File]:
     files, lines = [], []
     for document in reply.documents:
         try:
-            files.append(MAKERS[document["kind"]](Shop.objects.get(pk=document["shop"]), document))
+            with translation.override("en"):  # the law's titles and the portal's headings are English
+                files.append(MAKERS[document["kind"]](Shop.objects.get(pk=document["shop"]), document))
             lines += [f"• {finding[:200]}" for finding in files[-1].findings[:4]]
         except (OperationalError, InterfaceError):
             raise
@@ -99,10 +106,37 @@ def _preview(shop: Shop, document: Arguments) -> File:
     return File("sample-invoice.pdf", press.run(render_pdf, preview_html(shop)))
 
 
+def _workbook(shop: Shop, document: Arguments) -> File:
+    pack = pack_figures(shop, _period(document))
+    return File(pack.workbook_name, render_workbook(pack), tuple(pack.findings))
+
+
+def _gstr1(shop: Shop, document: Arguments) -> File:
+    pack = pack_figures(shop, _period(document))
+    if not (content := render_gstr1(pack)):
+        raise Refused(_("There is no GSTR-1 for that period."))
+    return File(pack.gstr1_name, content)
+
+
+def _export(shop: Shop, document: Arguments) -> File:
+    return File(f"books-{timezone.localdate()}.zip", export.export_zip(Actor(keeper(shop), via="export")))
+
+
+def _backup(shop: Shop, document: Arguments) -> File:
+    from agentbot.backup import write_backup
+
+    write_backup(content := BytesIO(), shop)
+    return File(f"backup-{timezone.localdate()}.kirana", content.getvalue())
+
+
 MAKERS: dict[str, Callable[[Shop, Arguments], File]] = {
     "invoice": _invoice,
     "deck": _deck,
     "chart": _chart,
     "statement": _statement,
     "preview": _preview,
+    "workbook": _workbook,
+    "gstr1": _gstr1,
+    "export": _export,
+    "backup": _backup,
 }

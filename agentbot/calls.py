@@ -40,7 +40,7 @@ def run_call(
         if isinstance(arguments, str):
             arguments, call.last = read_call(name, arguments)
         actor = Actor(turn.member, via=update.chat.channel, update_id=update.pk)
-        run = ready(Context(actor, update, hearsay=update.is_hearsay), name, arguments)
+        run = ready(Context(actor, update, hearsay=step > 0 and update.is_hearsay), name, arguments)
     with transaction.atomic():
         turn.lease.renew()
         if run:
@@ -84,7 +84,7 @@ def _note_cards(turn: Turn, call: Call, cards: list[Card]) -> None:
     call.changed = any(card.changed for card in cards)
     cards = [posed for card in cards for posed in pose(_asker(turn, card), turn.update, card)]
     call.cards = [card.stored() for card in cards if not card.for_model]
-    call.result = "\n\n".join(_for_model(card) for card in cards if card.to is None)[:MAX_RESULT]
+    call.result = "\n\n".join(_for_model(card) for card in cards if card.to is None)[:MAX_RESULT] or "Done."
 
 
 def _asker(turn: Turn, card: Card) -> Member:

@@ -17,10 +17,15 @@ def invented_figures(update: Update, step: Step) -> set[Decimal]:
     stated = figures_in(_LIST_NUMBER.sub("", step.message["content"]))
     if not stated:
         return stated
-    typed = update.chat.updates.filter(member=update.member, kind=Update.Kind.TEXT, pk__lte=update.pk).order_by("-pk")
+    typed = (
+        update.chat.updates.filter(member=update.member, pk__lte=update.pk)
+        .exclude(kind=Update.Kind.TAP)
+        .order_by("-pk")
+    )
     sources = [
         # Its first line is the date and time, whose numbers would vouch for "10 kg".
         update.briefing.partition("\n")[2],
+        *(part.text for part in update.with_parts),
         *typed.values_list("text", flat=True)[:_RECENT_MESSAGES],
         *update.calls.filter(step__lt=step.number).values_list("result", flat=True),
     ]

@@ -1,8 +1,10 @@
 """Where every message lands first, whatever it came through."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db import transaction
+from django.utils import timezone
 
 from agentbot.models import Chat, Lease, Update
 from store.checks import printable
@@ -20,6 +22,10 @@ class Incoming:
     sender_id: int | None = None
     sender_name: str = ""
     forwarded: bool = False
+    message_id: int | None = None
+    sent_at: datetime | None = None
+    album: str = ""
+    file: dict[str, str | int] | None = None
 
 
 def chat_at(channel: str, address: int) -> Chat:
@@ -41,5 +47,9 @@ def accept(incoming: Incoming) -> Update:
         "sender_id": incoming.sender_id,
         "sender_name": printable(incoming.sender_name)[:130],
         "forwarded": incoming.forwarded,
+        "message_id": incoming.message_id,
+        "sent_at": incoming.sent_at or timezone.now(),
+        "album": incoming.album[:40],
+        "file": incoming.file,
     }
     return Update.objects.get_or_create(key=incoming.key, defaults=details)[0]

@@ -1,11 +1,14 @@
 """The model loop. A resumed turn replays its saved responses: a model asked again would sell twice."""
 
+from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agentbot import model, prompt
+from agentbot import companions, model, prompt
+from agentbot.answers import Unavailable
 from agentbot.calls import Turn, run_call, skip_call
-from agentbot.cards import Card, said
+from agentbot.cards import Button, Card, said
 from agentbot.guard import invented_figures, own_words
 from agentbot.models import Call, Chat, Step, Update
 from agentbot.telegram.client import show_typing
@@ -21,15 +24,22 @@ def converse(turn: Turn) -> list[Card]:
     for number in range(1, MAX_STEPS + 1):
         try:
             step = saved.get(number) or _ask(turn, number)
-        except model.Unavailable as trouble:
-            advice = _("The commands in /help work without it.")
-            return [said(f"⚠️ {trouble} {what_was_recorded(update)} {advice}")]
+        except Unavailable as trouble:
+            return [stall(update, trouble)]
         if step.message.get("tool_calls"):
             if _run_in_order(turn, step):
                 return []
         elif not invented_figures(update, step):
             return _closing_words(update, step.message["content"])
     return [said(f"⚠️ {_('I could not work that out. Please say it another way.')} {what_was_recorded(update)}")]
+
+
+def stall(update: Update, trouble: Unavailable) -> Card:
+    update.stalled = True
+    advice = _("/bill, /stock, /paid and the other commands in /help work without it.")
+    return said(
+        f"⚠️ {trouble} {what_was_recorded(update)} {advice}", Button(_("Retry"), "retry", {"message": update.pk})
+    )
 
 
 def what_was_recorded(update: Update) -> str:
@@ -40,15 +50,19 @@ def what_was_recorded(update: Update) -> str:
 
 def _ask(turn: Turn, number: int) -> Step:
     update = turn.update
+    if Step.objects.filter(shop=turn.member.shop_id, day=timezone.localdate()).count() >= settings.KIRANA_DAILY_CALLS:
+        raise Unavailable(_("This shop has used all of today's model calls (KIRANA_DAILY_CALLS)."))
     if update.chat.channel == Chat.Channel.TELEGRAM:
         show_typing(update.chat.address)
     answer = model.ask(*prompt.request(update))
+    if number == 1 and companions.has_late_part(update):
+        raise companions.MoreCame
     if len(answer.message.get("tool_calls", ())) > MAX_CALLS:
-        raise model.Unavailable(_("That is more than {limit} things in one message.").format(limit=MAX_CALLS))
+        raise Unavailable(_("That is more than {limit} things in one message.").format(limit=MAX_CALLS))
     with transaction.atomic():
         turn.lease.renew()
         update.save(update_fields=["briefing"])
-        return Step.objects.create(update=update, number=number, **answer._asdict())
+        return Step.objects.create(update=update, shop=turn.member.shop, number=number, **answer._asdict())
 
 
 def _run_in_order(turn: Turn, step: Step) -> bool:

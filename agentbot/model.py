@@ -1,69 +1,96 @@
-"""One Chat Completions request, to whichever provider is set."""
+"""One Chat Completions request, to whichever provider is set, or to the second when the first is down."""
 
 import json
 import logging
+import time
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
-from uuid import uuid4
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from agentbot.answers import Answer, Unavailable, read_answer
 from agentbot.cards import Arguments
-from store.checks import printable
 
 if TYPE_CHECKING:
     from openai import OpenAI, OpenAIError
 
+OPENAI = "https://api.openai.com/v1"
+CONNECT_SECONDS = 3
+# After a failure, the other provider goes first for this long, so that each customer is not kept waiting in turn.
+SHUNNED_SECONDS = 60
+
 log = logging.getLogger(__name__)
+_failed_at: dict["Provider", float] = {}
 
 
-class Unavailable(Exception):
-    """No usable answer. The message is for the owner."""
+@dataclass(frozen=True)
+class Provider:
+    url: str
+    key: str
+    model: str
+    effort: str = ""
+
+    @property
+    def client(self) -> "OpenAI":
+        return _client(self.key or "none", self.url or OPENAI)
+
+    @property
+    def options(self) -> Arguments:
+        """The GPT families here take tools only with reasoning switched off; other providers refuse the field."""
+        effort = self.effort or "none" * self.model.startswith(("gpt-6-luna", "gpt-6-sol", "gpt-5.6-"))
+        return {"reasoning_effort": effort} if effort else {}
 
 
-class Answer(NamedTuple):
-    message: Arguments
-    prompt_tokens: int
-    completion_tokens: int
+def providers() -> list[Provider]:
+    first = Provider(
+        settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY, settings.KIRANA_MODEL, settings.KIRANA_REASONING_EFFORT
+    )
+    second = Provider(settings.KIRANA_FALLBACK_URL, settings.KIRANA_FALLBACK_KEY, settings.KIRANA_FALLBACK_MODEL)
+    return [provider for provider in (first, second) if provider.url or provider.key]
 
 
 def is_set_up() -> bool:
-    return bool(settings.OPENAI_API_KEY or settings.OPENAI_BASE_URL)
-
-
-def client() -> "OpenAI":
-    return _client(settings.OPENAI_API_KEY or "none", settings.OPENAI_BASE_URL or "https://api.openai.com/v1")
-
-
-@cache
-def _client(key: str, url: str) -> "OpenAI":
-    from openai import OpenAI  # takes half a second, which commands that need no model are spared
-
-    # The SDK's own retries would also repeat timeouts and billing errors, with a customer waiting.
-    return OpenAI(api_key=key, base_url=url, max_retries=0)
+    return bool(providers())
 
 
 def ask(messages: list[Arguments], tools: list[Arguments]) -> Answer:
+    now, trouble = time.monotonic(), Unavailable(_("No model is set."))
+    for provider in sorted(providers(), key=lambda each: now - _failed_at.get(each, -1e9) < SHUNNED_SECONDS):
+        try:
+            return ask_one(provider, messages, tools)
+        except Unavailable as error:
+            _failed_at[provider], trouble = time.monotonic(), error
+    raise trouble
+
+
+def ask_one(provider: Provider, messages: list[Arguments], tools: list[Arguments], *, retry: bool = True) -> Answer:
     import openai
 
-    body = {"model": settings.KIRANA_MODEL, "messages": messages, "tools": tools}
-    if settings.KIRANA_REASONING_EFFORT:
-        body["reasoning_effort"] = settings.KIRANA_REASONING_EFFORT
-    for tries_left in (1, 0):
-        try:
-            # Posted as it is: the typed method would walk every schema again on each call.
-            options: Any = {"timeout": settings.KIRANA_MODEL_TIMEOUT}
-            return _read(client().post("/chat/completions", body=body, cast_to=object, options=options))
-        except (openai.OpenAIError, json.JSONDecodeError) as error:
-            log.warning("The model call failed: %s", str(error)[:500])
-            words, passing = _explain(error)
-            if not (passing and tries_left):
-                raise Unavailable(words) from error
-    raise AssertionError
+    body = {"model": provider.model, "messages": [_for(provider, each) for each in messages], "tools": tools}
+    options: Any = {"timeout": patience()}
+    try:
+        # Posted as it is: the typed method would walk every schema again on each call.
+        response = provider.client.post(
+            "/chat/completions", body=body | provider.options, cast_to=object, options=options
+        )
+    except (openai.OpenAIError, json.JSONDecodeError) as error:
+        log.warning("The call to %s failed: %s", provider.model, str(error)[:500])
+        words, passing = explain(error)
+        if passing and retry:
+            return ask_one(provider, messages, tools, retry=False)
+        raise Unavailable(words) from error
+    return read_answer(response, provider.model)
 
 
-def _explain(error: "OpenAIError | json.JSONDecodeError") -> tuple[str, bool]:
+def patience() -> Any:
+    from openai import Timeout
+
+    return Timeout(settings.KIRANA_MODEL_TIMEOUT, connect=CONNECT_SECONDS)
+
+
+def explain(error: "OpenAIError | json.JSONDecodeError") -> tuple[str, bool]:
     """What to tell the owner, and whether a second try may work."""
     import openai
 
@@ -80,41 +107,22 @@ def _explain(error: "OpenAIError | json.JSONDecodeError") -> tuple[str, bool]:
     return _("The model's provider refused the request; check KIRANA_MODEL."), False
 
 
-def _read(body: Any) -> Answer:
-    """The SDK checks nothing in a response, and some providers report a failure with status 200."""
-    try:
-        choice = body["choices"][0]
-        given, usage = choice["message"], body.get("usage") or {}
-        message: Arguments = {"role": "assistant", "content": printable(given.get("content") or "")}
-        if requests := given.get("tool_calls"):
-            message["tool_calls"] = [_read_call(request) for request in requests]
-            if len({call["id"] for call in message["tool_calls"]}) < len(requests):
-                message["tool_calls"] = [call | {"id": _new_id()} for call in message["tool_calls"]]
-        if given.get("reasoning_details"):
-            message["reasoning_details"] = given["reasoning_details"]
-        answer = Answer(message, int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0))
-    except (LookupError, TypeError, AttributeError, ValueError) as error:
-        log.warning("The model's answer was unusable: %s", str(body)[:500])
-        raise Unavailable(_("The model gave no usable answer.")) from error
-    if choice.get("finish_reason") == "length":
-        raise Unavailable(_("The model's answer was cut short."))
-    return answer
+@cache
+def _client(key: str, url: str) -> "OpenAI":
+    from openai import OpenAI  # takes half a second, which commands that need no model are spared
+
+    # The SDK's own retries would also repeat timeouts and billing errors, with a customer waiting.
+    return OpenAI(api_key=key, base_url=url, max_retries=0)
 
 
-def _read_call(request: Arguments) -> Arguments:
-    function = request["function"]
-    arguments = function.get("arguments") or "{}"
-    call = {
-        "id": request.get("id") or _new_id(),
-        "type": "function",
-        "function": {
-            "name": printable(function["name"]),
-            "arguments": printable(arguments if isinstance(arguments, str) else json.dumps(arguments)),
-        },
-    }
-    # Gemini's thought signature must go back as it came.
-    return call | ({"extra_content": request["extra_content"]} if request.get("extra_content") else {})
-
-
-def _new_id() -> str:
-    return f"call_{uuid4().hex[:20]}"
+def _for(provider: Provider, message: Arguments) -> Arguments:
+    """A model's private extras go back to it unchanged, and to no other. Gemini takes a waiver for foreign calls."""
+    message = dict(message)
+    if message.pop("model", provider.model) == provider.model:
+        return message
+    message.pop("reasoning_details", None)
+    waiver = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
+    if calls := message.get("tool_calls"):
+        bare = [{key: call[key] for key in ("id", "type", "function")} for call in calls]
+        message["tool_calls"] = [bare[0] | waiver, *bare[1:]] if provider.model.startswith("gemini") else bare
+    return message

@@ -6,10 +6,11 @@ from importlib.resources import files
 
 from django.utils import timezone
 
+from agentbot import photos
 from agentbot.cards import Arguments
 from agentbot.guard import invented_figures
 from agentbot.in_hand import bill_in_hand
-from agentbot.models import Call, Update
+from agentbot.models import Call, Update, Upload
 from agentbot.questions import pending
 from agentbot.toolbox import EVERYDAY, TOOLS
 from billing.selectors.bills import open_bills
@@ -27,7 +28,9 @@ def system_prompt() -> str:
 
 
 def schemas(*skills: str) -> list[Arguments]:
-    return [tool.schema for skill in (EVERYDAY, *skills) for tool in TOOLS.values() if tool.skill == skill]
+    return [
+        tool.schema for skill in (EVERYDAY, *skills) for _name, tool in sorted(TOOLS.items()) if tool.skill == skill
+    ]
 
 
 def fixed_bytes() -> int:
@@ -80,9 +83,9 @@ def _open_bills(member: Member) -> list[str]:
 
 def _earlier_turns(update: Update) -> list[Update]:
     """Whole turns only: a result without its call is refused by every provider."""
-    before = update.chat.updates.filter(member=update.member, pk__lt=update.pk, kind__in=["text", "tap"])
+    before = update.chat.updates.filter(member=update.member, pk__lt=update.pk, part_of=None)
     turns = []
-    for turn in before.order_by("-pk").prefetch_related("steps", "calls")[:REMEMBERED_TURNS]:
+    for turn in before.order_by("-pk").prefetch_related("steps", "calls", "parts")[:REMEMBERED_TURNS]:
         if turn.starts_afresh:
             break
         turns.append(turn)
@@ -98,11 +101,14 @@ def _replay(update: Update, *, old: bool) -> list[Arguments]:
     if old and not steps:
         # It was never acted on, and must not be taken for something still to do.
         return []
-    words = f"[Forwarded, not the owner's words] {update.text}" if update.forwarded else update.text
-    messages: list[Arguments] = [{"role": "user", "content": words[:limit]}]
+    words = "\n".join(filter(None, map(_words, update.with_parts)))[:limit]
+    pictures = [] if old or not update.is_hearsay else _pictures(update)
+    messages: list[Arguments] = [
+        {"role": "user", "content": [{"type": "text", "text": words}, *pictures] if pictures else words}
+    ]
     for step in steps:
         if requests := step.message.get("tool_calls"):
-            messages.append(step.message | {"content": step.message["content"] or None})
+            messages.append(step.message | {"content": step.message["content"] or None, "model": step.model})
             for position, asked in enumerate(requests):
                 call = results.get((step.number, position))
                 result = (
@@ -113,10 +119,29 @@ def _replay(update: Update, *, old: bool) -> list[Arguments]:
             # The turn went on after text, so the guard must have stopped it.
             figures = ", ".join(sorted(map(str, invented_figures(update, step))))
             correction = f"[Not sent: {figures} came from neither the owner nor a tool. Call a tool, or omit figures.]"
-            messages += [step.message, {"role": "user", "content": correction}]
+            messages += [step.message | {"model": step.model}, {"role": "user", "content": correction}]
         elif step == steps[-1] and step.message["content"] and not invented_figures(update, step):
             messages.append({"role": "assistant", "content": step.message["content"][:limit]})
     return messages
+
+
+def _words(part: Update) -> str:
+    marks = {
+        "[Forwarded, not the owner's words]": part.forwarded,
+        "[Voice note, perhaps misheard]": part.kind == Update.Kind.VOICE,
+        "[Photo: a list is a bill, a supplier's invoice is receive]": part.kind == Update.Kind.PHOTO,
+    }
+    return " ".join([*(mark for mark, applies in marks.items() if applies), part.text]).strip()
+
+
+def _pictures(update: Update) -> list[Arguments]:
+    sent = Upload.objects.filter(update__in=update.with_parts, update__kind=Update.Kind.PHOTO).order_by("pk")
+    return [
+        {"type": "text", "text": f"[Barcode {each.barcode}]"}
+        if each.barcode
+        else {"type": "image_url", "image_url": {"url": photos.as_data_url(bytes(each.content))}}
+        for each in sent
+    ]
 
 
 def _loaded_skills(turns: list[Update]) -> list[str]:

@@ -22,8 +22,10 @@ def unanswered(member: Member) -> QuerySet[Question]:
 
 def pending(member: Member, update: Update) -> list[Question]:
     """What this message can answer in words: only the questions raised by the one just before it."""
-    before = update.chat.updates.filter(pk__lt=update.pk).order_by("-pk").values("pk")[:1]
-    return list(unanswered(member).filter(update__in=before, owners_only=False))
+    earlier = update.chat.updates.filter(pk__lt=update.pk, part_of=None, done_at__isnull=False).order_by("-pk")
+    # The one answered last, which after a Retry is not the one sent last.
+    before = max(earlier.values_list("done_at", "pk")[:3], default=(None, None))[1]
+    return list(unanswered(member).filter(update=before, owners_only=False)) if before else []
 
 
 def reask(questions: QuerySet[Question]) -> list[Ask]:

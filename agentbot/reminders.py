@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from agentbot import outbox
@@ -20,8 +20,8 @@ def remind_of_forgotten_bills() -> None:
         status=Bill.Status.OPEN, reminded=False, touched_at__lt=timezone.now() - FORGOTTEN_AFTER
     )
     for bill in forgotten.select_related("member__shop"):
-        with transaction.atomic():
-            to = bill.member if bill.member.active else owners(bill.member.shop)[0]
+        to = bill.member if bill.member.active else owners(bill.member.shop)[0]
+        with transaction.atomic(), translation.override(to.language):
             heading = _("This bill is still open. Finish or cancel it?")
             if forgotten.filter(pk=bill.pk).update(reminded=True) and (
                 card := still_open(Actor(to, "reminder"), bill, heading)

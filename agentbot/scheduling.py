@@ -103,7 +103,8 @@ def period_covered(schedule: Schedule, due: datetime) -> Period:
     due = timezone.localtime(due)
     last = due.date() - timedelta(days=due.time() < EVENING)
     if schedule.every == Every.MONTH:
-        return named_period("last_month", last + timedelta(days=1))
+        # Which month it is must not depend on the month's length.
+        return named_period("last_month", due.date() + timedelta(days=schedule.day == 31 and due.time() >= EVENING))
     return Period(last - timedelta(days=6 * (schedule.every == Every.WEEK)), last)
 
 

@@ -4,17 +4,17 @@ import logging
 from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from agentbot import door, model, outbox, slash
-from agentbot.calls import Turn, run_call
-from agentbot.cards import Arguments, Card, refusal, said
-from agentbot.inbox import MAX_TEXT
+from agentbot import companions, door, outbox
+from agentbot.calls import Turn
+from agentbot.cards import Arguments, Card, escape, said
+from agentbot.guard import own_words
 from agentbot.leases import Held, LeaseLost, holding
-from agentbot.loop import converse, what_was_recorded
+from agentbot.loop import what_was_recorded
 from agentbot.models import Call, Lease, Update
-from store.errors import Refused
+from agentbot.routing import answer
 
 MAX_ATTEMPTS = 12  # a message that keeps killing its worker must not block the chat for ever
 
@@ -40,65 +40,39 @@ def _take_turn(update: Update, lease: Held) -> set[int]:
         update.member = member = door.member_behind(update)
         update.attempts += 1
         update.save(update_fields=["member", "attempts"])
-        if at_the_door := door.answer(update):
-            return _finish(update, lease, at_the_door)
+        with translation.override(member.language if member else "en"):
+            if at_the_door := door.answer(update):
+                return _finish(update, lease, at_the_door)
     assert member
-    try:
-        if update.attempts <= MAX_ATTEMPTS:
-            return _finish(update, lease, _answer(Turn(update, member, lease)))
-    except (LeaseLost, OperationalError, InterfaceError):
-        raise  # passing trouble: the sweep brings the turn back
-    except Exception:
-        log.exception("Message %s failed and is set aside.", update.pk)
-    apology = _("Something went wrong on my side with that message.")
-    return _finish(update, lease, [said(f"⚠️ {apology} {what_was_recorded(update)}")])
-
-
-def _answer(turn: Turn) -> list[Card]:
-    """Run the message's calls. Returns only the closing words, since the calls keep their own cards."""
-    update = turn.update
-    if update.kind == Update.Kind.EDIT:
-        return [said(_("Editing a message changes nothing in the books. Send the correction as a new message."))]
-    if update.kind == Update.Kind.OTHER:
-        return [said(_("I can read only typed messages, so nothing was recorded."))]
-    if len(update.text) > MAX_TEXT:
-        return [refusal(_("That message is too long: the limit is {limit} letters.").format(limit=MAX_TEXT))]
-    if update.calls.filter(step=0).exists():
-        return []
-    try:
-        direct = _direct_call(turn)
-    except Refused as problem:
-        return [refusal(str(problem))]
-    if direct:
-        run_call(turn, 0, 0, *direct)
-        return []
-    if model.is_set_up() or update.steps.exists():
-        return converse(turn)
-    return [said(_("To use plain words, set OPENAI_API_KEY and restart; until then, /help lists what works."))]
-
-
-def _direct_call(turn: Turn) -> tuple[str, Arguments] | None:
-    update = turn.update
-    if update.kind == Update.Kind.TAP:
-        return outbox.pressed(update)
-    if update.forwarded:
-        return None
-    if update.text.startswith("/"):
-        return slash.read(turn.member, update.text)
-    if not turn.member.shop.name and not model.is_set_up():
-        # A new owner has just been asked the shop's name, and there is no model to read the answer.
-        return "remember", {"what": "shop_name", "value": update.text}
-    return None
+    with translation.override(member.language):
+        try:
+            if update.attempts <= MAX_ATTEMPTS:
+                return _finish(update, lease, answer(Turn(update, member, lease)))
+        except companions.MoreCame:
+            return set()  # it is still waiting, so it is taken again, whole
+        except (LeaseLost, OperationalError, InterfaceError):
+            raise  # passing trouble: the sweep brings the turn back
+        except Exception:
+            log.exception("Message %s failed and is set aside.", update.pk)
+        apology = _("Something went wrong on my side with that message.")
+        return _finish(update, lease, [said(f"⚠️ {apology} {what_was_recorded(update)}")])
 
 
 @transaction.atomic
 def _finish(update: Update, lease: Held, closing: list[Card]) -> set[int]:
     lease.renew()
-    calls = list(update.calls.all())
+    calls = list(update.calls.filter(posted=False))
     cards = [card for call in calls if not _was_mended(call, calls) for card in call.cards]
+    cards = _without_repeats(cards) + [card.stored() for card in closing]
+    if heard := [
+        part.text for part in update.with_parts if part.kind == Update.Kind.VOICE and part.text and update.member
+    ]:
+        for card in cards[:1]:
+            card["html"] = escape(f"🎤 “{own_words(' '.join(heard))}”\n\n") + card["html"]
+    update.calls.update(posted=True)
     update.done_at = timezone.now()
-    update.save(update_fields=["done_at"])
-    return outbox.post(update, _without_repeats(cards) + [card.stored() for card in closing])
+    update.save(update_fields=["done_at", "stalled"])
+    return outbox.post(update, cards)
 
 
 def _was_mended(call: Call, calls: list[Call]) -> bool:

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from agentbot import photos
 from agentbot.leases import Held
 from agentbot.models import Update, Upload
 from agentbot.telegram import client
@@ -21,10 +22,13 @@ def fetch(update: Update, member: Member, lease: Held) -> Upload:
     if file.get("size", 0) > MAX_BYTES:
         raise Refused(_("That file is too large: the limit is 20 MB."))
     content = client.download(file["id"])
+    barcode = ""
+    if update.kind == Update.Kind.PHOTO:
+        barcode = photos.barcode_in(content)
     with transaction.atomic():
         lease.renew()
         name = PurePosixPath(file.get("name", "")).name[-200:]
-        return Upload.objects.create(member=member, update=update, name=name, content=content)
+        return Upload.objects.create(member=member, update=update, name=name, content=content, barcode=barcode)
 
 
 def latest_photo(member: Member) -> bytes:

@@ -118,7 +118,7 @@ def _announce_way_in() -> None:
 
 def _warm_up() -> None:
     """So that the first message is as quick as the rest."""
-    if model.is_set_up():
-        model.client()
-        prompt.schemas()
+    for provider in model.providers():
+        provider.client.with_options()
+    prompt.schemas()
     client.learn_name()

@@ -20,6 +20,14 @@ for folder in (Path.cwd(), ROOT):
 env = environ.Env()
 env.ENVIRON = {name: value for name, value in os.environ.items() if value}
 
+
+def number(name: str, default: float) -> float:
+    try:
+        return float(env.str(name, str(default)))
+    except ValueError:
+        raise ValueError(f"{name} must be a number") from None
+
+
 KIRANA_HOME = prepare_home(Path(env.str("KIRANA_HOME", str(user_data_path("kirana")))))
 KIRANA_PUBLIC_URL = env.str("KIRANA_PUBLIC_URL", "").rstrip("/")
 TELEGRAM_BOT_TOKEN = env.str("TELEGRAM_BOT_TOKEN", "")
@@ -27,14 +35,15 @@ TELEGRAM_API_URL = env.str("TELEGRAM_API_URL", "https://api.telegram.org").rstri
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 KIRANA_MODEL = env.str("KIRANA_MODEL", "gpt-6-luna")
-try:
-    KIRANA_MODEL_TIMEOUT = float(env.str("KIRANA_MODEL_TIMEOUT", "30"))
-except ValueError:
-    raise ValueError("KIRANA_MODEL_TIMEOUT must be a number of seconds") from None
-# These families take tools only with reasoning switched off; other providers refuse the field.
-KIRANA_REASONING_EFFORT = env.str(
-    "KIRANA_REASONING_EFFORT", "none" if KIRANA_MODEL.startswith(("gpt-6-luna", "gpt-6-sol", "gpt-5.6-")) else ""
-)
+KIRANA_MODEL_TIMEOUT = number("KIRANA_MODEL_TIMEOUT", 30)
+KIRANA_REASONING_EFFORT = env.str("KIRANA_REASONING_EFFORT", "")
+KIRANA_FALLBACK_URL = env.str("KIRANA_FALLBACK_URL", "")
+KIRANA_FALLBACK_KEY = env.str("KIRANA_FALLBACK_KEY", "")
+KIRANA_FALLBACK_MODEL = env.str("KIRANA_FALLBACK_MODEL", "gpt-5.6-luna")
+KIRANA_SPEECH_URL = env.str("KIRANA_SPEECH_URL", "")
+KIRANA_SPEECH_KEY = env.str("KIRANA_SPEECH_KEY", "")
+KIRANA_SPEECH_MODEL = env.str("KIRANA_SPEECH_MODEL", "gpt-transcribe")
+KIRANA_DAILY_CALLS = number("KIRANA_DAILY_CALLS", 2000)
 REDIS_URL = env.str("REDIS_URL", "")
 
 EMAIL_URL = env.str("EMAIL_URL", "")
@@ -121,6 +130,8 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
 
 LANGUAGE_CODE = "en"
+# Hinglish is not "hi-latn", which would borrow Django's own Devanagari month names.
+LANGUAGES = [("en", "English"), ("hi", "हिन्दी"), ("hin-latn", "Hinglish"), ("ta", "தமிழ்")]
 TIME_ZONE = "Asia/Kolkata"
 USE_TZ = True
 

@@ -5,6 +5,7 @@ from store.books import Actor
 from store.models import Member
 from store.selectors.shops import keeper
 from store.services.shops import create_shop
+from tests.fakes.mail import Mailbox
 from tests.fakes.model import FakeModel
 from tests.fakes.telegram import TOKEN, FakeTelegram
 
@@ -46,3 +47,12 @@ def model(settings):
     yield fake
     fake.close()
     assert not fake.faults
+
+
+@pytest.fixture
+def mailbox(settings):
+    box = Mailbox()
+    settings.EMAIL_URL, settings.EMAIL_HOST, settings.EMAIL_PORT = box.url, "127.0.0.1", box.port
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    yield box
+    box.server.stop()

@@ -22,6 +22,8 @@ CLEAN = dict.fromkeys(
         "KIRANA_REASONING_EFFORT",
         "KIRANA_PUBLIC_URL",
         "EMAIL_URL",
+        *(f"KIRANA_{use}_{part}" for use in ("FALLBACK", "SPEECH") for part in ("URL", "KEY", "MODEL")),
+        "KIRANA_DAILY_CALLS",
     ],
     "",
 )

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from store.models import Member
+from store.models import Member, Shop
 
 
 class Chat(models.Model):
@@ -58,19 +58,21 @@ class Update(models.Model):
     kind = models.CharField(max_length=5, choices=Kind)
     text = models.TextField(blank=True)  # for a tap, the button's data and then its label
     file = models.JSONField(null=True)  # Telegram's id for it, and its name and size
+    message_id = models.BigIntegerField(null=True)  # Telegram's, which an edit repeats
     album = models.CharField(max_length=40, blank=True)
     # The rest of an album or a long paste, or a forward's comment, is answered in the first part's turn.
     part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     forwarded = models.BooleanField(default=False)
     sender_id = models.BigIntegerField(null=True)  # the Telegram account
     sender_name = models.CharField(max_length=130, blank=True)
+    sent_at = models.DateTimeField(default=timezone.now)  # by Telegram's clock: a backlog arrives all at once
     received_at = models.DateTimeField(default=timezone.now)
 
     member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="updates")
     # The shop as the model was told it, kept so that a resumed turn sees the same.
     briefing = models.TextField(blank=True)
-    heard = models.BooleanField(default=False)  # a voice note whose words are now in `text`
     starts_afresh = models.BooleanField(default=False)
+    stalled = models.BooleanField(default=False)  # it ended for want of a model, and Retry can resume it
     attempts = models.PositiveSmallIntegerField(default=0)
     done_at = models.DateTimeField(null=True)
 
@@ -83,7 +85,7 @@ class Update(models.Model):
 
     @cached_property
     def with_parts(self) -> list["Update"]:
-        return [self, *self.parts.order_by("pk")]
+        return [self, *sorted(self.parts.all(), key=lambda part: part.pk)]
 
     @property
     def is_hearsay(self) -> bool:
@@ -98,6 +100,7 @@ class Upload(models.Model):
     update = models.OneToOneField(Update, models.CASCADE, null=True, related_name="upload")
     name = models.CharField(max_length=200)
     content = models.BinaryField()
+    barcode = models.CharField(max_length=14, blank=True)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
 
@@ -106,12 +109,16 @@ class Step(models.Model):
 
     update = models.ForeignKey(Update, models.CASCADE, related_name="steps", db_index=False)
     number = models.PositiveSmallIntegerField()
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField(default=timezone.localdate)
+    model = models.CharField(max_length=200)
     message = models.JSONField()
     prompt_tokens = models.PositiveIntegerField(default=0)
     completion_tokens = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["number"]
+        indexes = [models.Index(fields=["shop", "day"])]
         constraints = [models.UniqueConstraint(fields=["update", "number"], name="one_response_a_step")]
 
 
@@ -135,6 +142,7 @@ class Call(models.Model):
     changed = models.BooleanField(default=False)
     result = models.TextField()
     cards = models.JSONField(default=list)
+    posted = models.BooleanField(default=False)  # its cards are in the outbox
 
     class Meta:
         ordering = ["step", "position"]

@@ -20,6 +20,7 @@ class Question(models.Model):
     hearsay = models.BooleanField(default=False)  # raised by a forward or a photo
     asked_at = models.DateTimeField(default=timezone.now)
     owners_only = models.BooleanField(default=False)
+    answered_by = models.BigIntegerField(null=True)  # the update
     answered_at = models.DateTimeField(null=True)
 
 

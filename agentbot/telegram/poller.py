@@ -4,15 +4,13 @@ import logging
 import threading
 import time
 
-import telegram
-from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 from telegram.error import Conflict, InvalidToken, TelegramError
 
 from agentbot import tasks
-from agentbot.inbox import Incoming, accept
-from agentbot.models import Chat, Update
+from agentbot.inbox import accept
 from agentbot.telegram import client
+from agentbot.telegram.reading import read
 from store.errors import Refused
 
 WAIT_SECONDS = 25
@@ -54,37 +52,6 @@ def poll_once(offset: int | None, wait_seconds: int) -> int | None:
                 _stop_spinner(query.id)
             tasks.wake(tasks.take_turns, stored.chat_id)
     return updates[-1].update_id + 1 if updates else offset
-
-
-def read(update: telegram.Update) -> Incoming | None:
-    chat, sender, message = update.effective_chat, update.effective_user, update.message
-    if not sender or sender.is_bot:
-        return None
-    kind, text = Update.Kind.OTHER, ""
-    if chat and chat.type != telegram.Chat.PRIVATE:
-        if not (message and (message.text or "").startswith("/")):
-            return None
-        kind = Update.Kind.GROUP
-    elif update.callback_query:
-        kind, text = Update.Kind.TAP, update.callback_query.data or ""
-    elif update.edited_message:
-        kind, text = Update.Kind.EDIT, update.edited_message.text or ""
-    elif not message:
-        return None
-    elif message.text:
-        kind, text = Update.Kind.TEXT, message.text
-    bot_id = settings.TELEGRAM_BOT_TOKEN.rpartition(":")[0][:20]
-    return Incoming(
-        # Ids can start again lower, so they are only ever compared for equality.
-        key=f"{bot_id}:{update.update_id}",
-        channel=Chat.Channel.TELEGRAM,
-        address=chat.id if chat else sender.id,
-        kind=kind,
-        text=text,
-        sender_id=sender.id,
-        sender_name=sender.full_name,
-        forwarded=bool(message and (message.forward_origin or message.via_bot)),
-    )
 
 
 def _stop_spinner(query_id: str) -> None:

@@ -1,6 +1,5 @@
 """One reply to Telegram, with its failures sorted into those that last and those that pass."""
 
-import os
 from datetime import timedelta
 
 import httpx
@@ -15,8 +14,6 @@ from agentbot.transport import TryLater, Undeliverable
 
 ROW_WIDTH = 32  # letters that fit across a phone
 NEVER_REACHED = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
-
-os.environ.setdefault("PTB_TIMEDELTA", "1")
 
 
 def send(reply: Reply, files: list[File]) -> None:

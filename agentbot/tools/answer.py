@@ -47,8 +47,8 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
             return [said(_("That is already settled, so nothing more was recorded."))]
         if question.asked_at <= actor.now - QUESTION_LIFE:
             raise Refused(_("That question has expired. Say it again."))
-        question.answered_at = actor.now
-        question.save(update_fields=["answered_at"])
+        question.answered_at, question.answered_by = actor.now, ctx.update.pk
+        question.save(update_fields=["answered_at", "answered_by"])
         option = Option(**question.options[number])
         # It runs as whoever asked, so the entry is theirs and its card shows only what they may see.
         asker = replace(actor, member=question.member, granted=frozenset(option.grants))

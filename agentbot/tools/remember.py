@@ -1,8 +1,10 @@
 from typing import Annotated, Literal
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Card, first_few, noted, recorded, shown
+from agentbot.language import fix_language
 from agentbot.notes import add_note, forget_note
 from agentbot.toolbox import Context, tool
 from agentbot.tools.arguments import Lower, about, read_percent
@@ -16,8 +18,8 @@ from store.services.products import forget_alias, set_alias
 from store.services.shops import set_details, set_preferences
 
 What = Literal[
-    "payment", "payment_finishes_bill", "default", "note", "shop_name", "address", "phone", "state", "gstin",
-    "scheme", "upi_id", "staff_discount", "list",
+    "payment", "payment_finishes_bill", "default", "note", "language", "shop_name", "address", "phone", "state",
+    "gstin", "scheme", "upi_id", "staff_discount", "list",
 ]  # fmt: skip
 
 
@@ -40,6 +42,11 @@ def remember(
     if what == "note":
         note = (forget_note if forget else add_note)(actor, value)
         return noted((_("Forgotten: {note}") if forget else _("Noted: {note}")).format(note=note))
+    if what == "language":
+        fix_language(actor.member, "" if forget else value)
+        return noted(
+            _("I will answer in the language that you write.") if forget else _("I will answer in this language.")
+        )
     if what == "payment":
         shop = set_preferences(actor, default_payment="cash" if forget else value.lower())
         return noted(_("Payments are {mode} unless you say otherwise.").format(mode=Mode(shop.default_payment).label))
@@ -87,5 +94,6 @@ def _everything(ctx: Context) -> Card:
         state=STATES.get(shop.state),
         payment=Mode(shop.default_payment).label,
         **first_few(list(aliases), 60),
+        language=ctx.actor.member.language_is_fixed and dict(settings.LANGUAGES)[ctx.actor.member.language],
         notes=shop.notes.all(),
     )

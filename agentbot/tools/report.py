@@ -28,7 +28,7 @@ def report(
     customer: str = "",
     counted: Rupees | None = None,
 ) -> Card | list[Card]:
-    """Sales, margin and drawer against the period before; one item's or customer's history; PPTX deck; or close the
+    """Sales, margin, drawer; one item's or customer's history; PPTX deck; or close the
     day with the counted cash. Weeks start Monday; end is included."""
     actor, today = ctx.actor, ctx.actor.today
     if kind == "close":

@@ -21,7 +21,7 @@ def stock(
     items: Annotated[list[str] | None, Field(max_length=50)] = None,
     show: Annotated[Literal["low", "order", "expiring", "value"], Lower] = "low",
 ) -> Card | list[Card]:
-    """Look up stock and prices."""
+    """Stock and prices."""
     if items:
         return _look_up(ctx, items)
     if show == "order":

@@ -71,7 +71,7 @@ class Member(models.Model):
     role = models.CharField(max_length=5, choices=Role)
     telegram_id = models.BigIntegerField(null=True, blank=True)
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
-    language = models.CharField(max_length=7, default="en")
+    language = models.CharField(max_length=8, default="en")
     language_is_fixed = models.BooleanField(default=False)  # asked for, so it no longer follows what they write
     active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(default=timezone.now)

@@ -5,16 +5,15 @@ from io import BytesIO
 from itertools import product
 
 from django.utils.translation import gettext as _
-from PIL import Image, ImageChops, ImageColor, ImageOps, ImageStat
+from PIL import Image, ImageChops, ImageColor, ImageStat
 
 from store.books import Actor, open_books
 from store.checks import check_text
 from store.errors import Refused
 from store.models import Branding
+from store.pictures import open_picture
 
-MOST_MEGABYTES, MOST_MEGAPIXELS = 10, 25
 LOGO_PIXELS = 600  # on its longer side: 300 dots an inch at the widest that it prints
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
 NOISE = 24  # of 255: how far a JPEG or a scan strays from an even colour
 
 # Names that shopkeepers use and CSS lacks.
@@ -44,7 +43,7 @@ def set_branding(
 
 def read_logo(picture: bytes) -> bytes:
     """Upright, trimmed and small, as a PNG with none of the original's metadata. Slow: call it with no lock held."""
-    image = _decode(picture)
+    image = open_picture(picture, 2 * LOGO_PIXELS)
     image.thumbnail((2 * LOGO_PIXELS, 2 * LOGO_PIXELS))
     image = _trimmed(_on_paper(image))
     image.thumbnail((LOGO_PIXELS, LOGO_PIXELS), Image.Resampling.LANCZOS)
@@ -52,23 +51,6 @@ def read_logo(picture: bytes) -> bytes:
     file = BytesIO()
     image.quantize(256, Image.Quantize.MEDIANCUT).save(file, "PNG")
     return file.getvalue()
-
-
-def _decode(picture: bytes) -> Image.Image:
-    if len(picture) > MOST_MEGABYTES * 2**20:
-        raise Refused(_("That picture is too large: the limit is {limit} MB.").format(limit=MOST_MEGABYTES))
-    too_fine = Refused(_("That picture is too large: the limit is {limit} megapixels.").format(limit=MOST_MEGAPIXELS))
-    try:
-        image = Image.open(BytesIO(picture), formats=FORMATS)
-        if image.width * image.height > MOST_MEGAPIXELS * 10**6:
-            raise too_fine
-        image.draft(None, (2 * LOGO_PIXELS, 2 * LOGO_PIXELS))  # a JPEG decodes faster at a fraction of its size
-        ImageOps.exif_transpose(image, in_place=True)
-        return image.convert("RGBA")
-    except Image.DecompressionBombError as error:
-        raise too_fine from error
-    except (OSError, SyntaxError, ValueError) as error:
-        raise Refused(_("I cannot read that as a picture. Send the logo as a photo, PNG, JPEG or WebP.")) from error
 
 
 def _on_paper(image: Image.Image) -> Image.Image:

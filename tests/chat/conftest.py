@@ -25,6 +25,11 @@ class Phone:
             self.model.script[:] = answers
         return self.after(lambda: self.telegram.say(self.user, text, **extras))
 
+    def send(self, kind, content, *answers, **extras):
+        if answers:
+            self.model.script[:] = answers
+        return self.after(lambda: self.telegram.send_file(self.user, kind, content, **extras))
+
     def tap(self, label, data=None):
         return self.after(lambda: self.telegram.tap(self.user, label, data))
 

@@ -78,7 +78,7 @@ def test_a_name_stays_text(keypad, owner):
 def test_a_sticker_or_an_edit_gets_a_reply_and_no_posting(phone, model, telegram):
     sticker = {"file_id": "a", "file_unique_id": "b", "type": "regular", "width": 1, "height": 1}
     message = telegram.message(phone.user, sticker=sticker | {"is_animated": False, "is_video": False})
-    assert "nothing was recorded" in phone.after(lambda: telegram.push(message=message))
+    assert "Nothing was recorded" in phone.after(lambda: telegram.push(message=message))
     edited = telegram.message(phone.user, text="/credit Ramesh 500", edit_date=int(time.time()))
     assert "changes nothing" in phone.after(lambda: telegram.push(edited_message=edited))
     assert (model.requests, Transfer.objects.count()) == ([], 0)

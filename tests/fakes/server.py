@@ -29,6 +29,8 @@ class Server:
                     self.end_headers()
                     self.wfile.write(content)
 
+            do_GET = do_POST
+
             def log_message(self, *args):
                 pass
 

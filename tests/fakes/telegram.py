@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass, field
 from email import policy
 from email.parser import BytesParser
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 from tests.fakes.server import Server
 
@@ -36,7 +36,7 @@ class FakeTelegram(Server):
     def __init__(self):
         self.changed = threading.Condition()
         self.queue, self.sent, self.rejected, self.answered = [], [], [], []
-        self.known_chats = set()
+        self.known_chats, self.files, self.webhook = set(), {}, ""
         self.ids = itertools.count(1000)
         self.troubles = {}  # method: what happens to its next calls; a Rejected, or "lost" for a send with no answer
         self.forgets_acks = False
@@ -59,6 +59,21 @@ class FakeTelegram(Server):
     def say(self, user, text, **extras):
         return self.push(message=self.message(user, text=text, **extras))
 
+    def send_file(self, user, kind, content, name="", **extras):
+        """A photo, voice or document."""
+        file_id = f"file{next(self.ids)}"
+        self.files[file_id] = content
+        file = {"file_id": file_id, "file_unique_id": f"u{file_id}", "file_size": len(content)}
+        shapes = {
+            "photo": [file | {"width": 9, "height": 9}],
+            "voice": file | {"duration": extras.pop("seconds", 3)},
+            "document": file | {"file_name": name},
+        }
+        return self.push(message=self.message(user, **{kind: shapes[kind]}, **extras))
+
+    def edit(self, update, text):
+        return self.push(edited_message=update["message"] | {"text": text, "edit_date": int(time.time())})
+
     def tap(self, user, label, data=None):
         if data is None:
             data = next(d for sent in self.to(user)[::-1] for text, d in sent.buttons.items() if label in text)
@@ -75,6 +90,8 @@ class FakeTelegram(Server):
     # The bot's side
 
     def handle(self, path, headers, body):
+        if path.startswith(f"/file/bot{quote(TOKEN)}/"):
+            return 200, self.files[path.rpartition("/")[2].removesuffix(".oga")]
         token, _, method = path.removeprefix("/bot").partition("/")
         try:
             if token != TOKEN:
@@ -100,6 +117,14 @@ class FakeTelegram(Server):
             self.changed.notify_all()
             self.changed.wait_for(lambda: self.queue, min(float(form.get("timeout", 0)), 1))
             return [update for update in self.queue if any(kind in update for kind in allowed)][:100]
+
+    def getWebhookInfo(self, form):
+        return {"url": self.webhook, "has_custom_certificate": False, "pending_update_count": 0}
+
+    def getFile(self, form):
+        if len(self.files[form["file_id"]]) > 20 * 2**20:
+            raise Rejected(400, "Bad Request: file is too big")
+        return {"file_id": form["file_id"], "file_unique_id": "u", "file_path": f"files/{form['file_id']}.oga"}
 
     def sendChatAction(self, form):
         return True

@@ -1,0 +1,31 @@
+"""Reading a photo: its barcode here, and a smaller copy for the model."""
+
+import base64
+from io import BytesIO
+
+from PIL import Image
+
+from store.pictures import open_picture
+
+MODEL_SIDE = 1600  # enough to read a printed invoice
+
+
+def barcode_in(content: bytes) -> str:
+    """A product's code only: the other kinds are found on invoices and payment stands."""
+    import zxingcpp  # loaded with the first photo
+
+    formats = zxingcpp.BarcodeFormat
+    found = zxingcpp.read_barcodes(_flat(content), formats=(formats.EAN13, formats.EAN8, formats.UPCA, formats.UPCE))
+    return found[0].text if len(found) == 1 else ""
+
+
+def as_data_url(content: bytes) -> str:
+    picture, copy = _flat(content), BytesIO()
+    picture.thumbnail((MODEL_SIDE, MODEL_SIDE))
+    picture.save(copy, "JPEG", quality=85)
+    return "data:image/jpeg;base64," + base64.b64encode(copy.getvalue()).decode()
+
+
+def _flat(content: bytes) -> Image.Image:
+    picture = open_picture(content, MODEL_SIDE)
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
