@@ -19,6 +19,10 @@ class Heading:
     without_tax: bool
     in_paise: bool
 
+    @property
+    def is_numbering(self) -> bool:
+        return self.key in ("id", "no", "sno", "srno", "slno", "sr", "sl", "serialno", "")
+
 
 def read_heading(at: int, text: str) -> Heading:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:100]).casefold()

@@ -7,12 +7,13 @@ from statistics import median
 from django.utils.translation import gettext as _
 
 from store import units
-from store.errors import Refused
 from store.importing.cells import is_blank, read_figure
+from store.importing.doubts import MayBePaise, UnclearColumn
 from store.importing.headings import Heading
 from store.importing.product_units import GRAM, ML, kind_of
 from store.importing.report import Report, shown
-from store.importing.tables import Fields, Table, two_columns
+from store.importing.tables import Table, two_columns
+from store.importing.vocabulary import IGNORE, Fields
 
 OUR_COLUMNS = ("name", "unit", "price", "mrp", "cost", "gst_rate", "hsn", "barcode", "stock")
 AMOUNTS = ("price", "mrp", "cost")
@@ -104,8 +105,7 @@ def question_paise(table: Table) -> None:
     amounts = [figure.number for figure in figures if figure and 0 < figure.number < 10**12]
     hundreds = sum(amount % 100 == 0 for amount in amounts)
     if len(set(amounts)) >= 6 and hundreds >= 0.9 * len(amounts) and median(amounts) >= 1000:
-        problem = _("The amounts under “{column}” look like paise. Add --paise if they are, or --rupees if not.")
-        raise Refused(problem.format(column=shown(headings[0].text)))
+        raise MayBePaise(shown(headings[0].text))
 
 
 def _settle_price(table: Table, report: Report) -> None:
@@ -120,10 +120,11 @@ def _settle_price(table: Table, report: Report) -> None:
     elif vague and price.key not in _VAGUE_PRICE and not {"mrp", "cost"} <= set(table.columns):
         raise two_columns(price, vague, "price")
     elif price.key == "rate" and {"particulars", "value"} <= keys and "cost" not in table.columns:
-        problem = _("In a stock summary, “{column}” is often the cost. Add --map '{column}=cost' or '{column}=price'.")
-        raise Refused(problem.format(column=shown(price.text)))
+        column = shown(price.text)
+        problem = _("In a stock summary, “{column}” is often the cost.").format(column=column)
+        raise UnclearColumn(problem, (column, "cost"), (column, "price"))
     elif "intrastatetaxrate" in keys:
-        note = _("Zoho does not say if “{column}” includes GST; it is taken to. If not: --map '{column}={field}'.")
+        note = _("Zoho does not say if “{column}” includes GST; it is taken to. If not, map “{column}={field}”.")
         report.notes.append(note.format(column=shown(price.text), field="price_without_tax"))
 
 
@@ -142,21 +143,21 @@ def _settle_quantity(table: Table, heading: Heading, report: Report) -> None:
     elif not sizes and weights < len(figures):
         field = "stock"
     else:
-        problem = _("“{column}” could be the stock or the pack size. Add --map '{column}=stock' or '{column}=size'.")
-        raise Refused(problem.format(column=shown(heading.text)))
+        column = shown(heading.text)
+        problem = _("“{column}” could be the stock or the pack size.").format(column=column)
+        raise UnclearColumn(problem, (column, "stock"), (column, "size"))
     if field and table.columns.setdefault(field, heading) == heading and field == "size":
-        note = _("“{column}” is read as the pack size. If it is the stock: --map '{column}=stock'.")
+        note = _("“{column}” is read as the pack size. If it is the stock, map “{column}=stock”.")
         report.notes.append(note.format(column=shown(heading.text)))
 
 
 def _question_missing_price(table: Table) -> None:
     has_figures = "stock" in table.columns or "cost" in table.columns
     for heading in table.unread:
-        if heading.key in ("id", "no", "sno", "srno", "slno", "sr", "sl", "serialno", ""):
+        if heading.is_numbering:
             continue
         priced = any(word in heading.key for word in ("price", "rate", "amount", "mrp"))
         if (priced or not has_figures) and any(map(read_figure, table.values(heading)[:20])):
-            problem = _(
-                "No column holds prices. If “{column}” does, add --map '{column}=price'; else '{column}=ignore'."
-            )
-            raise Refused(problem.format(column=shown(heading.text)))
+            column = shown(heading.text)
+            problem = _("No column holds prices, unless “{column}” does.").format(column=column)
+            raise UnclearColumn(problem, (column, "price"), (column, IGNORE))

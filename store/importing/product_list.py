@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 
 from store.books import Actor
 from store.errors import Refused
-from store.importing.cells import uses_decimal_comma
 from store.importing.product_columns import AMOUNTS, FIELDS, is_our_export, question_paise, settle_columns
 from store.importing.product_names import full_name
 from store.importing.product_rows import Item, Layout, RowReader
 from store.importing.report import BadRows, Remark, Report, shown
+from store.importing.sheets import read_sheets
 from store.importing.tables import Record, Table, read_table
+from store.importing.vocabulary import Vocabulary
 from store.money import rupees
 from store.services.products import draft_product
 
@@ -35,8 +36,15 @@ def read_products(
 ) -> ProductList:
     """With `paise` unsaid, amounts are rupees unless they look like paise. `track` may show progress over the rows."""
     actor.must_own(_("import products"))
+    vocabulary = Vocabulary(FIELDS, mapping or {})
+    table = read_table(read_sheets(file, vocabulary.score), vocabulary, sheet_name)
+    return list_products(actor, table, paise=paise, track=track)
+
+
+def list_products(
+    actor: Actor, table: Table, *, paise: bool | None, track: Callable[[Sequence[Record]], Iterable[Record]] = iter
+) -> ProductList:
     report = Report()
-    table = read_table(file, FIELDS, mapping=mapping or {}, sheet_name=sheet_name)
     layout = _layout(table, report, paise)
     items: dict[str, Item] = {}
     seen: dict[str, Item] = {}  # a third of some catalogues is copies, not worth reading twice
@@ -70,12 +78,7 @@ def _layout(table: Table, report: Report, paise: bool | None) -> Layout:
         report.notes.append(
             _("There is no unit column: new goods are counted in packets unless a cell says kg or litre.")
         )
-    figures = (
-        text for name in (*AMOUNTS, "stock") if name in table.columns for text in table.values(table.columns[name])
-    )
-    decimal_comma = table.sheet.separator not in ("", ",") and uses_decimal_comma(figures)
-    if decimal_comma:
-        report.notes.append(_("A comma is read as the decimal point: 44,50 is 44.50."))
+    decimal_comma = table.settle_decimal_mark((*AMOUNTS, "stock"), report)
     return Layout(table.columns, paise=bool(paise), decimal_comma=decimal_comma, ours=ours)
 
 

@@ -231,7 +231,7 @@ class RowReader:
             return None
         if self.layout.paise or heading.in_paise:
             if amount % 1 or re.search("₹|rs|/-", self.cells[name], re.I):
-                raise self._refusal(name, _("is not whole paise. Leave out --paise if the file is in rupees."))
+                raise self._refusal(name, _("is not whole paise. Is the file in rupees?"))
             amount /= 100
         amount *= self.scale
         taxed = amount

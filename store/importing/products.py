@@ -10,7 +10,7 @@ from store import gst, units
 from store.books import Actor, open_books, write_voucher
 from store.importing.product_list import ProductList
 from store.importing.product_rows import Item
-from store.importing.report import Report, shown
+from store.importing.report import ADDED, CHANGED, UNCHANGED, Report, shown
 from store.models import Movement, Product, TaxRate, Voucher
 from store.money import rupees
 from store.services.prices import Prices, reissue_catalogue, reprice
@@ -32,21 +32,16 @@ class Plan:
     first_rates: list[tuple[Product, int]] = field(default_factory=list)
     new_rates: list[tuple[Product, int]] = field(default_factory=list)
     counts: list[tuple[Product, int]] = field(default_factory=list)
-    changed: int = 0
-    unchanged: int = 0
     without_price: int = 0
     without_rate: int = 0
 
     def summary(self) -> str:
-        text = _("{new:,} added, {changed:,} changed, {unchanged:,} unchanged, {skipped:,} skipped.").format(
-            new=len(self.new), changed=self.changed, unchanged=self.unchanged, skipped=self.report.rows_skipped
-        )
         figures = [
             (_("Opening stock for {count:,}."), len(self.counts)),
             (_("No price for {count:,}."), self.without_price),
             (_("No GST rate for {count:,}."), self.without_rate),
         ]
-        return " ".join([text, *(words.format(count=count) for words, count in figures if count)])
+        return " ".join([self.report.tally(), *(words.format(count=count) for words, count in figures if count)])
 
 
 def plan_products(actor: Actor, products: ProductList) -> Plan:
@@ -112,10 +107,10 @@ class _Planner:
         if product:
             changes = [self._reprice(item, product), self._describe(item, product)]
             changed = any([*changes, self._rate(item, product), self._count(item, product)])
-            plan.changed += changed
-            plan.unchanged += not changed
+            plan.report.used[item.row] = (item.draft.name, CHANGED if changed else UNCHANGED)
         else:
             product = self._add(item)
+            plan.report.used[item.row] = (product.name, ADDED)
         if product.barcode:
             self.barcodes[product.barcode] = product
 

@@ -36,6 +36,7 @@ class Sheet:
     rows: list[list[str]]
     name: str = ""
     separator: str = ""
+    text: str = ""  # as it was written, for a list that turns out to have no columns
 
 
 def read_sheets(file: BinaryIO, headings_in: Callable[[Sequence[str]], int]) -> list[Sheet]:
@@ -107,4 +108,4 @@ def _read_text(data: bytes, headings_in: Callable[[Sequence[str]], int]) -> Shee
     except csv.Error:
         problem = _('Row {row} has a quotation mark (") out of place, or a very long cell. Correct that row.')
         raise Refused(problem.format(row=len(rows) + 1)) from None
-    return Sheet(rows, separator=separator)
+    return Sheet(rows, separator=separator, text=text)

@@ -2,25 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import BinaryIO
 
 from django.utils.translation import gettext as _
 
 from store.errors import Refused
+from store.importing.cells import uses_decimal_comma
+from store.importing.doubts import SeveralSheets, UnclearColumn
 from store.importing.formulas import restore
-from store.importing.headings import Heading, read_heading
+from store.importing.headings import Heading
 from store.importing.report import Report, shown
-from store.importing.sheets import TOP_ROWS, Sheet, read_sheets
+from store.importing.sheets import TOP_ROWS, Sheet
+from store.importing.vocabulary import IGNORE, MAX_COLUMNS, Vocabulary, headings_of, plain
 
-IGNORE = "ignore"
-MAX_COLUMNS = 200
 MAX_CELL = 1000
-
-# Each field's headings, as comma-separated groups. A heading in an earlier group beats one in a later group.
-Fields = Mapping[str, Sequence[str]]
 
 _TOTAL = re.compile(r"(?:(?:grand|sub|net|page)[ -]?)?(?:totals?|कुल|மொத்தம்)(?:[\W\d]|items?|products?|stock|value|qty)*")
 _FOOTNOTE = re.compile(
@@ -59,8 +56,18 @@ class Table:
         if self.unread:
             report.notes.append(_("Columns not read: {columns}.").format(columns=_listed(self.unread)))
 
-    def records(self, report: Report) -> Iterator[Record]:
-        """The entries. Empty rows are passed over; totals, notes and rows with no name are reported."""
+    def settle_decimal_mark(self, fields: Sequence[str], report: Report) -> bool:
+        """Whether these fields' figures have a comma for the point."""
+        figures = (text for field in fields if field in self.columns for text in self.values(self.columns[field]))
+        if comma := self.sheet.separator not in ("", ",") and uses_decimal_comma(figures):
+            report.notes.append(_("A comma is read as the decimal point: 44,50 is 44.50."))
+        return comma
+
+    def records(self, report: Report, *, keep: Callable[[str], bool] | None = None) -> Iterator[Record]:
+        """The entries. Empty rows are passed over; totals, notes and rows with no name are reported.
+
+        `keep` picks the section headings that the caller wants too.
+        """
         header = self.sheet.rows[self.header_row - 1]
         after_total = False
         for number, row in enumerate(self.sheet.rows[self.header_row :], self.header_row + 1):
@@ -69,10 +76,11 @@ class Table:
                 continue
             cells = self._cells(number, row)
             first, whole = filled[0][:100].casefold(), " ".join(filled)
-            label = cells.get("name", first)[:100].casefold()
-            if "unit" not in cells and (_TOTAL.fullmatch(first) or _TOTAL.fullmatch(label)):
+            if "unit" not in cells and (is_total(first) or is_total(cells.get("name", first))):
                 report.skip(_("a total"), number, whole)
                 after_total = True
+            elif len(filled) == 1 and keep and keep(whole):
+                yield Record(number, {"name": whole})
             elif len(filled) == 1 and (after_total or _FOOTNOTE.match(first) or first.endswith(":")):
                 report.skip(_("a note or a heading"), number, whole)
             elif "name" not in cells:
@@ -111,65 +119,32 @@ class Table:
             raise Refused(problem.format(row=number, mark=self.sheet.separator))
 
 
-def read_table(file: BinaryIO, fields: Fields, *, mapping: Mapping[str, str], sheet_name: str = "") -> Table:
-    """`fields` must have a "name". `mapping` is the owner's word on what a column holds: heading to field."""
-    known = {
-        alias.replace(" ", ""): (field, rank)
-        for field, groups in fields.items()
-        for rank, group in enumerate(groups)
-        for alias in group.split(",")
-    }
-    for field in mapping.values():
-        if field not in (*fields, IGNORE):
-            problem = _("“{field}” is not a field. Choose from: {fields}.")
-            raise Refused(problem.format(field=shown(field), fields=", ".join([*fields, IGNORE])))
-    told = {_plain(column): field for column, field in mapping.items()}
+def is_total(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(text[:100].casefold()))
 
-    def meanings(row: Sequence[str]) -> dict[Heading, tuple[str, int]]:
-        found = {}
-        for heading in _headings(row):
-            if meaning := (told[text], -1) if (text := _plain(heading.text)) in told else known.get(heading.key):
-                found[heading] = meaning
-        return found
 
-    def score(row: Sequence[str]) -> int:
-        named = {field for field, _rank in meanings(row).values()}
-        return len(named) + (len(fields) if "name" in named else 0)
-
-    sheet, at = _choose_sheet(read_sheets(file, score), score, sheet_name, enough=len(fields) + 1)
-    headings, found = _headings(sheet.rows[at]), meanings(sheet.rows[at])
-    present = {_plain(heading.text) for heading in headings}
-    if missing := [column for column in mapping if _plain(column) not in present]:
+def read_table(sheets: list[Sheet], vocabulary: Vocabulary, sheet_name: str = "") -> Table:
+    vocabulary.check_mapping()
+    sheet, at = choose_sheet(sheets, vocabulary.score, sheet_name)
+    headings, found = headings_of(sheet.rows[at]), vocabulary.meanings(sheet.rows[at])
+    present = {plain(heading.text) for heading in headings}
+    if missing := [column for column in vocabulary.mapping if plain(column) not in present]:
         problem = _("There is no column “{column}”. Row {row} has: {columns}.")
         raise Refused(problem.format(column=shown(missing[0]), row=at + 1, columns=_listed(headings)))
     table = Table(sheet, at + 1, headings, {}, {heading for heading, (_field, rank) in found.items() if rank < 0})
     _assign(table, found)
     if "name" not in table.columns:
-        problem = _(
-            "No column holds names. Row {row} has: {columns}. Add a header row, or name the column "
-            "with --map 'Column=name'."
-        )
-        raise Refused(problem.format(row=at + 1, columns=_listed(headings)))
+        problem = _("No column holds names. Row {row} has: {columns}. Add a header row, or say which column it is.")
+        wordy = [each for each in table.unread if any(map(str.isalpha, "".join(table.values(each)[:5])))]
+        choices = [(shown(each.text), "name") for each in wordy[:3]] or [(_("Column"), "name")]
+        raise UnclearColumn(problem.format(row=at + 1, columns=_listed(headings)), *choices)
     return table
 
 
-def parse_mapping(pairs: Sequence[str]) -> dict[str, str]:
-    """From `Column=field`, as typed."""
-    mapping = {}
-    for pair in pairs:
-        column, _equals, field = pair.rpartition("=")
-        if not column.strip():
-            raise Refused(_("Write “{pair}” as 'Column=field', like 'Daam=price'.").format(pair=shown(pair)))
-        mapping[column.strip()] = field.strip().casefold()
-    return mapping
-
-
-def _choose_sheet(
-    sheets: list[Sheet], score: Callable[[Sequence[str]], int], wanted: str, *, enough: int
-) -> tuple[Sheet, int]:
+def choose_sheet(sheets: list[Sheet], score: Callable[[Sequence[str]], int], wanted: str) -> tuple[Sheet, int]:
     """The sheet, and the place of its header among the rows."""
     names = ", ".join(shown(sheet.name) for sheet in sheets)
-    if wanted and not (sheets := [sheet for sheet in sheets if _plain(sheet.name) == _plain(wanted)]):
+    if wanted and not (sheets := [sheet for sheet in sheets if plain(sheet.name) == plain(wanted)]):
         raise Refused(_("There is no sheet “{name}”. The file has: {sheets}.").format(name=shown(wanted), sheets=names))
     headers = []
     for sheet in sheets:
@@ -178,10 +153,10 @@ def _choose_sheet(
             headers.append((max(top)[0], sheet, -max(top)[2]))
     if not headers:
         raise Refused(_("The file is empty."))
-    lists = [header for header in headers if header[0] > enough and any(map(any, header[1].rows[header[2] + 1 :]))]
+    name_alone = MAX_COLUMNS + 1
+    lists = [header for header in headers if header[0] > name_alone and any(map(any, header[1].rows[header[2] + 1 :]))]
     if len(lists) > 1:
-        problem = _("Several sheets hold a list: {sheets}. Import one at a time with --sheet NAME.")
-        raise Refused(problem.format(sheets=", ".join(shown(sheet.name) for _score, sheet, _at in lists)))
+        raise SeveralSheets([shown(sheet.name) for _score, sheet, _at in lists])
     return max(lists or headers, key=lambda header: header[0])[1:]
 
 
@@ -201,18 +176,10 @@ def _assign(table: Table, found: dict[Heading, tuple[str, int]]) -> None:
 
 def two_columns(one: Heading, other: Heading, field: str) -> Refused:
     facts = {"one": shown(one.text), "other": shown(other.text), "field": field}
-    if _plain(one.text) == _plain(other.text):
+    if plain(one.text) == plain(other.text):
         return Refused(_("Two columns are headed “{one}”. Rename or delete one of them.").format(**facts))
-    problem = _("Both “{one}” and “{other}” could be the {field}. Choose one, as in --map '{one}={field}'.")
-    return Refused(problem.format(**facts))
-
-
-def _headings(row: Sequence[str]) -> list[Heading]:
-    return [read_heading(at, text) for at, text in enumerate(row[:MAX_COLUMNS]) if text.strip()]
-
-
-def _plain(text: str) -> str:
-    return " ".join(text[:200].casefold().split())
+    problem = _("Both “{one}” and “{other}” could be the {field}.").format(**facts)
+    return UnclearColumn(problem, (facts["one"], field), (facts["other"], field))
 
 
 def _listed(headings: Sequence[Heading]) -> str:

@@ -34,7 +34,7 @@ def test_imported_goods_sell_at_once_and_a_second_run_adds_no_stock(owner, bring
     vouchers = owner.shop.vouchers.count()
     plan = bring(LIST)
     assert shelf("stock_milli") == [20000, 9000]
-    assert (plan.unchanged, rows_told(plan, "Stock left"), owner.shop.vouchers.count()) == (2, [3], vouchers)
+    assert (plan.report.changes, rows_told(plan, "Stock left"), owner.shop.vouchers.count()) == (False, [3], vouchers)
 
 
 def test_stock_is_set_later_for_a_product_that_has_never_moved(bring, shelf):

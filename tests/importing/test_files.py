@@ -52,7 +52,7 @@ def test_a_row_that_was_cut_short_is_reported(bring):
 
 def test_a_workbook_with_two_lists_needs_the_sheet_named(bring, shelf):
     content = workbook(May=ROWS, June=[ROWS[0], ROWS[2]])
-    with pytest.raises(Refused, match=r"May, June.*--sheet"):
+    with pytest.raises(Refused, match=r"Several sheets.*May, June"):
         bring(content)
     bring(content, sheet_name="june")
     assert shelf("name") == ["Sugar"]

@@ -76,7 +76,7 @@ def test_an_online_catalogue_joins_brand_and_size_and_keeps_its_list_price_as_mr
 
 def test_amounts_that_look_like_paise_are_questioned(bring, shelf):
     content = "name,mrp,weightInGms,availableQuantity\n" + "".join(f"Rusk,{n}500,{n}00,3\n" for n in range(1, 9))
-    with pytest.raises(Refused, match="--paise"):
+    with pytest.raises(Refused, match="look like paise"):
         bring(content)
     bring(content, paise=True)
     assert shelf("name", "mrp_paise", "stock_milli")[0] == ("Rusk 100 g", 1500, 3000)
@@ -125,12 +125,12 @@ def test_an_ended_slab_becomes_the_present_rate_or_stays_unknown(bring, shelf):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("name,Price,Rate\nTea,10,8\n", "--map 'Price=price'"),
+        ("name,Price,Rate\nTea,10,8\n", "Map it as “Price=price” or “Rate=price”"),
         ("name,Selling Price,Price\nTea,10,8\n", "Both “Selling Price” and “Price”"),
         ("name,price,Price\nTea,10,8\n", "Two columns are headed"),
         ("name,Qty,price\nAtta,5 kg,285\nOil,1 L,150\n", "stock or the pack size"),
         ("Particulars,Quantity,Rate,Value\nTea,5,8,40\n", "often the cost"),
-        ("name,Wholesale Price,stock\nTea,10,5\n", "--map 'Wholesale Price=price'"),
+        ("name,Wholesale Price,stock\nTea,10,5\n", "“Wholesale Price=price”"),
         ("name,price\nTea,10\nSalt,about 20\nRice,-5\n", "(?s)row 3: “about 20” under “price”.*row 4: .*negative"),
         ('name,price\nTea,"12,50"\n', "row 2: “12,50”"),
         ("name,price\nTea,1e30\n", "too large"),
