@@ -6,7 +6,7 @@ from django.db.models import Case, F, OuterRef, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from billing.export.columns import Column, Table, day, moment, percent, quantity, rupees, text, whole, yes_or_no
-from billing.models import DayClose, Invoice, InvoiceLine
+from billing.models import DayClose, Invoice, InvoiceLine, Purchase, PurchaseLine
 from khata.models import Transfer
 from khata.selectors import balances, parties
 from store.books import Actor
@@ -47,13 +47,15 @@ def _parties(actor: Actor) -> Table:
         "state": text("state"),
         "credit_limit": rupees("credit_limit_paise"),
         "nicknames": ("nicknames", lambda names: defuse(", ".join(names))),
+        "language": text("language"),
+        "promised_on": day("promised_on"),
     }
     return Table(parties(actor.shop), columns)
 
 
-def _status(voucher: str) -> Column:
+def _status(voucher: str, *, sign: str = "sign", usual: str = "issued", negative: str = "credit_note") -> Column:
     cancelled = When(**{f"{voucher}__reversal__isnull": False}, then=Value("cancelled"))
-    return text(Case(cancelled, When(sign=-1, then=Value("credit_note")), default=Value("issued")))
+    return text(Case(cancelled, When(**{sign: -1}, then=Value(negative)), default=Value(usual)))
 
 
 def _signed(*names: str) -> dict[str, Column]:
@@ -129,6 +131,35 @@ def _who(party: str) -> Column:
     return text(Coalesce(f"{party}__merged_into__name", f"{party}__name"))
 
 
+def _purchases(actor: Actor) -> Table:
+    columns = {
+        **_posting(),
+        "number": text("number"),
+        "status": _status("voucher", usual="received", negative="sent_back"),
+        "supplier": _who("supplier"),
+        "supplier_gstin": text(Coalesce("supplier__merged_into__gstin", "supplier__gstin")),
+        **_signed("total"),
+    }
+    return Table(Purchase.objects.filter(shop=actor.shop), columns)
+
+
+def _purchase_lines(actor: Actor) -> Table:
+    sign = F("purchase__sign")
+    columns = {
+        "voucher": whole("purchase__voucher"),
+        "date": day("purchase__voucher__day"),
+        "number": text("purchase__number"),
+        "status": _status("purchase__voucher", sign="purchase__sign", usual="received", negative="sent_back"),
+        "product": text("product__name"),
+        "unit": text("product__unit"),
+        "quantity": quantity(F("quantity_milli") * sign),
+        "free": quantity(F("free_milli") * sign),
+        "gst_rate": percent("rate_bp"),
+        "amount": rupees(F("amount_paise") * sign),
+    }
+    return Table(PurchaseLine.objects.filter(purchase__shop=actor.shop), columns)
+
+
 def _transfers(actor: Actor) -> Table:
     columns = {
         **_posting(),
@@ -193,6 +224,8 @@ TABLES: dict[str, Callable[[Actor], Table]] = {
     "parties.csv": _parties,
     "invoices.csv": _invoices,
     "invoice_lines.csv": _invoice_lines,
+    "purchases.csv": _purchases,
+    "purchase_lines.csv": _purchase_lines,
     "stock_movements.csv": _movements,
     "batches.csv": _batches,
     "transfers.csv": _transfers,

@@ -20,7 +20,7 @@ from store.importing.tables import Record, choose_sheet, read_table
 from store.importing.vocabulary import Vocabulary
 from store.resolver import name_key
 
-MAX_PEOPLE = 10_000
+MAX_PEOPLE = 5_000
 
 _SECTION = re.compile(r"(?:sundry |my |all )?\S+(?: (?:list|balances?|dues|khata))?\W*", re.I)
 

@@ -107,6 +107,7 @@ def _told_apart(actor: Actor, item: Item, first: Item) -> Item:
         return item
     name, _shortened = full_name({"name": one.name, "size": rupees(paise)}, None)
     draft = draft_product(actor, name=name, unit=one.unit, prices=item.prices, details=item.details)
+    draft.needs_count = one.needs_count
     remark = (_("Named like an earlier row but another product; its price is added to its name"), name)
     return replace(item, draft=draft, remarks=[*item.remarks, remark])
 

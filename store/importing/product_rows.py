@@ -58,6 +58,7 @@ class RowReader:
     layout: Layout
     record: Record
     remarks: list[tuple[str, str]] = field(default_factory=list)
+    stock_in_doubt: bool = False
 
     def read(self) -> Item:
         self.cells = self.record.cells
@@ -79,6 +80,7 @@ class RowReader:
             archived=True if status in ("archived", "inactive") and not stock else None,
         )
         draft = draft_product(self.actor, name=self.name, unit=self.unit, prices=prices, details=details)
+        draft.needs_count = self.stock_in_doubt or None
         rate_bp = self._lawful(draft, rate_bp)
         return Item(self.record.row, draft, bool(self.word), prices, details, rate_bp, stock, self.remarks)
 
@@ -161,6 +163,7 @@ class RowReader:
         exact = self._milli("stock")
         if exact < 0:
             self._remark(_("Negative stock, taken as zero; count these"), self.cells["stock"])
+            self.stock_in_doubt = True
             return 0
         milli = int(exact.to_integral_value(ROUND_HALF_UP))
         if self.unit == units.PIECE and milli % units.ONE:
@@ -169,6 +172,7 @@ class RowReader:
                     "stock", _("is part of a packet. Write kg or litre after it, or add a unit column.")
                 )
             self._remark(_("Part of a packet in stock, rounded down; count these"), self.cells["stock"])
+            self.stock_in_doubt = True
             milli -= milli % units.ONE
         return check_quantity(milli, self.unit, self.name, zero=True)
 

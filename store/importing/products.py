@@ -7,13 +7,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from store import gst, units
-from store.books import Actor, open_books, write_voucher
+from store.books import Actor, open_books
 from store.importing.product_list import ProductList
 from store.importing.product_rows import Item
 from store.importing.report import ADDED, CHANGED, UNCHANGED, Report, shown
-from store.models import Movement, Product, TaxRate, Voucher
+from store.models import Movement, Product, TaxRate
 from store.money import rupees
-from store.services.prices import Prices, reissue_catalogue, reprice
+from store.services.prices import Prices, reissue_catalogue, set_many_prices
 from store.services.products import GST_BEGAN, set_rate
 from store.services.stock import open_stock
 
@@ -65,15 +65,21 @@ def import_products(actor: Actor, products: ProductList) -> Plan:
         for product, rate in plan.new_rates:
             set_rate(actor, product, rate)
         if plan.repriced:
-            voucher = write_voucher(actor, Voucher.Kind.PRICE, _("Prices from an imported list"))
-            for product, prices in plan.repriced:
-                product.loss_approved = False
-                reprice(voucher, product, prices, same_packs=True)
+            _change_prices(actor, plan.repriced)
         if plan.counts:
             open_stock(actor, plan.counts)
         if plan.new or plan.described:
             reissue_catalogue(shop)
         return plan
+
+
+def _change_prices(actor: Actor, repriced: list[tuple[Product, Prices]]) -> None:
+    """A price below cost comes in as written, yet unapproved: its first sale still asks an owner."""
+    at_a_loss = {f"loss:{product.key}:{prices}": product for product, prices in repriced if prices.at_a_loss}
+    set_many_prices(replace(actor, granted=actor.granted.union(at_a_loss)), dict(repriced))
+    for product in at_a_loss.values():
+        product.loss_approved = False
+        product.save(update_fields=["loss_approved"])
 
 
 class _Planner:
@@ -106,7 +112,7 @@ class _Planner:
             item = replace(item, details=replace(item.details, barcode=None))
         if product:
             changes = [self._reprice(item, product), self._describe(item, product)]
-            changed = any([*changes, self._rate(item, product), self._count(item, product)])
+            changed = any([*changes, self._rate(item, product), self._doubt(item, product), self._count(item, product)])
             plan.report.used[item.row] = (item.draft.name, CHANGED if changed else UNCHANGED)
         else:
             product = self._add(item)
@@ -175,6 +181,16 @@ class _Planner:
                 _("GST rate changed from today"), item, f"{gst.percent(known)}% → {gst.percent(item.rate_bp)}%"
             )
             self.plan.new_rates.append((product, item.rate_bp))
+        return True
+
+    def _doubt(self, item: Item, product: Product) -> bool:
+        """Put it on the list to count, or take it off when the file has a sound figure at last."""
+        if product.pk in self.moved or item.stock_milli is None:
+            return False
+        if not (product.needs_count is None if item.draft.needs_count else product.needs_count and item.stock_milli):
+            return False
+        product.needs_count = bool(item.draft.needs_count)
+        self.plan.described.append((product, ["needs_count"]))
         return True
 
     def _count(self, item: Item, product: Product) -> bool:

@@ -26,6 +26,8 @@ class Product(models.Model):
     reorder_milli = models.PositiveBigIntegerField(null=True)
     stock_milli = models.BigIntegerField(default=0)
     archived = models.BooleanField(default=False)
+    # True while its imported stock is in doubt; False once counted or received, so that it is not doubted again.
+    needs_count = models.BooleanField(null=True, editable=False)
 
     class Meta:
         constraints = [

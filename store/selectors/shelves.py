@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date
 
-from django.db.models import F, Max, Sum
+from django.db.models import F, Max, QuerySet, Sum
 
-from store.models import Batch, Movement, Product
+from store.models import Batch, Movement, Product, Shop
 
 
 def sellable(products: Iterable[Product], day: date) -> dict[int, list[Batch]]:
@@ -16,6 +16,11 @@ def sellable(products: Iterable[Product], day: date) -> dict[int, list[Batch]]:
     for batch in batches.order_by(F("expires_on").asc(nulls_last=True), "pk"):
         by_product[batch.product_id].append(batch)
     return by_product
+
+
+def to_count(shop: Shop) -> QuerySet[Product]:
+    """Products whose stock the old books had wrong, until each is counted or received."""
+    return shop.products.filter(needs_count=True, archived=False).order_by("name")
 
 
 def expired_milli(product: Product, day: date) -> int:

@@ -55,6 +55,10 @@ def write_off(actor: Actor, goods: Goods, reason: str, *, note: str = "") -> Vou
         return voucher
 
 
+def mark_counted(products: Sequence[Product]) -> None:
+    Product.objects.filter(pk__in=[product.pk for product in products], needs_count=True).update(needs_count=False)
+
+
 def count_shelf(actor: Actor, counts: Goods) -> Voucher | None:
     """Post the difference between the shelf and the books. None where they agree."""
     with open_books(actor):
@@ -69,6 +73,7 @@ def count_shelf(actor: Actor, counts: Goods) -> Voucher | None:
         concern = f"count:{[(product.pk, gap) for product, gap in gaps]}"
         if any(granted.startswith("count:") for granted in actor.granted - {concern}):
             raise Refused(_("That stock has changed since it was counted. Count it again."))
+        mark_counted([product for product, _milli in counts])
         if not gaps:
             return None
         question = _("{counted}. Change the books by {gaps}?").format(counted=summary, gaps=listed(gaps))

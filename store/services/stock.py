@@ -16,7 +16,7 @@ from store.money import divide, rupees
 from store.selectors.shelves import found_since_last_delivery
 from store.services.movements import shelve, take, worth
 from store.services.prices import Prices, approve_prices, reprice
-from store.services.shelves import listed
+from store.services.shelves import listed, mark_counted
 
 MAX_LINES = 200
 
@@ -51,6 +51,7 @@ def receive_stock(actor: Actor, arrivals: Sequence[Arrival], *, note: str = "") 
         summary = listed([(arrival.product, arrival.quantity_milli) for arrival in arrivals])
         _question_repeat(actor, arrivals)
         voucher = write_voucher(actor, Voucher.Kind.DELIVERY, summary, note=note)
+        mark_counted([arrival.product for arrival in arrivals])
         for arrival in arrivals:
             _receive(actor, voucher, arrival)
         return voucher
