@@ -1,4 +1,4 @@
-"""The same conversation in a terminal, through the same inbox and outbox."""
+"""The same conversation in a terminal or on the admin's counter page, through the same inbox and outbox."""
 
 import time
 import uuid
@@ -30,10 +30,30 @@ class Heard:
         return "\n\n".join(plain(message) for message in self.messages if message)
 
 
-class Terminal:
-    def __init__(self, member: Member) -> None:
+class Seat:
+    """A member's chat on a channel that answers in its own process and fetches its own replies."""
+
+    def __init__(self, member: Member, channel: Chat.Channel) -> None:
         self.member = member
-        self.chat = chat_at(Chat.Channel.TERMINAL, member.pk)
+        self.chat = chat_at(channel, member.pk)
+
+    def put(self, kind: Update.Kind, text: str, key: uuid.UUID) -> Update:
+        """The same key again is the same message."""
+        chat = self.chat
+        return accept(Incoming(f"{chat.channel}:{chat.address}:{key.hex}", chat.channel, chat.address, kind, text))
+
+    def answer(self) -> None:
+        """Returns at once if another process has the chat, which then answers for it."""
+        run_turns(self.chat.pk)
+
+    def mark_seen(self, replies: list[Reply]) -> None:
+        if waiting := [reply.pk for reply in replies if reply.status == Reply.Status.WAITING]:
+            self.chat.replies.filter(pk__in=waiting).update(status=Reply.Status.SENT)
+
+
+class Terminal(Seat):
+    def __init__(self, member: Member) -> None:
+        super().__init__(member, Chat.Channel.TERMINAL)
         self.opened_at = timezone.now()
 
     def say(self, line: str) -> Heard:
@@ -45,11 +65,11 @@ class Terminal:
             kind, text = Update.Kind.TAP, self._button(wanted.strip().casefold())
             if not text:
                 return Heard([escape(_("No button says “{label}”.").format(label=wanted.strip()[:60]))])
-        update = accept(Incoming(f"terminal:{uuid.uuid4()}", self.chat.channel, self.chat.address, kind, text))
-        run_turns(self.chat.pk)
+        update = self.put(kind, text, uuid.uuid4())
+        self.answer()
         while self.chat.updates.filter(pk=update.pk, done_at=None).exists():
             time.sleep(0.05)  # another process has the chat, or died with it a moment ago
-            run_turns(self.chat.pk)
+            self.answer()
         return self._collect(update)
 
     def _button(self, wanted: str) -> str:
@@ -69,5 +89,5 @@ class Terminal:
             heard.files += [str(keep(self.member.shop_id, file)) for file in attachments(reply)]
             heard.messages.append(reply.html)
             heard.buttons += [button["label"] for button in reply.buttons]
-        self.chat.replies.filter(pk__in=[reply.pk for reply in replies]).update(status=Reply.Status.SENT)
+        self.mark_seen(replies)
         return heard

@@ -28,8 +28,14 @@ AXES_ENABLE_ADMIN = False
 AXES_VERBOSE = False
 
 
-def _page(title: Promise | str, icon: str, model: str, **more: str) -> dict[str, Any]:
-    return {"title": title, "icon": icon, "link": reverse_lazy(f"admin:{model}_changelist"), **more}
+def _page(title: Promise | str, icon: str, name: str, only: str = "") -> dict[str, Any]:
+    """`only` names a test in store.admin.viewer. It hides the link; the page guards itself."""
+    permission = {"permission": f"store.admin.viewer.{only}"} if only else {}
+    return {"title": title, "icon": icon, "link": reverse_lazy(f"admin:{name}"), **permission}
+
+
+def _list(title: Promise | str, icon: str, model: str, only: str = "") -> dict[str, Any]:
+    return _page(title, icon, f"{model}_changelist", only)
 
 
 UNFOLD = {
@@ -40,38 +46,54 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/kirana/icon.svg"}],
     "STYLES": ["/static/kirana/admin.css"],
     "SHOW_HISTORY": False,
-    "DASHBOARD_CALLBACK": "billing.admin.today.figures",
+    "DASHBOARD_CALLBACK": "agentbot.admin.today.figures",
     "SIDEBAR": {
         "navigation": [
-            {"items": [{"title": _("Today"), "icon": "today", "link": reverse_lazy("admin:index")}]},
             {
-                "title": _("Counter"),
                 "items": [
-                    _page(_("Invoices"), "receipt_long", "billing_invoice"),
-                    _page(_("Bills"), "shopping_basket", "billing_bill"),
-                    _page(_("Day closes"), "point_of_sale", "billing_dayclose"),
+                    _page(_("Today"), "today", "index"),
+                    _page(_("Counter"), "point_of_sale", "counter", "is_member"),
+                    _page(_("Documents"), "download", "documents", "is_owner"),
+                    _page(_("Import"), "upload", "import", "is_owning_member"),
+                ]
+            },
+            {
+                "title": _("Sales"),
+                "items": [
+                    _list(_("Invoices"), "receipt_long", "billing_invoice"),
+                    _list(_("Bills"), "shopping_basket", "billing_bill"),
+                    _list(_("Day closes"), "lock_clock", "billing_dayclose"),
                 ],
             },
             {
                 "title": _("Stock"),
                 "items": [
-                    _page(_("Products"), "inventory_2", "store_product"),
-                    _page(_("Stock movements"), "swap_vert", "store_movement"),
+                    _list(_("Products"), "inventory_2", "store_product"),
+                    _list(_("Purchases"), "local_shipping", "billing_purchase", "is_owner"),
+                    _list(_("Batches"), "shelves", "store_batch"),
+                    _list(_("Stock movements"), "swap_vert", "store_movement"),
+                    _list(_("Price changes"), "sell", "store_pricechange"),
+                    _list(_("Aliases"), "translate", "store_alias"),
+                    _page(_("GST rates"), "percent", "rates", "is_owning_member"),
                 ],
             },
             {
                 "title": _("Books"),
                 "items": [
-                    _page(_("Khata"), "menu_book", "khata_party"),
-                    _page(_("Money journal"), "currency_rupee", "khata_transfer"),
-                    _page(_("Vouchers"), "history", "store_voucher"),
+                    _list(_("Khata"), "menu_book", "khata_party"),
+                    _list(_("Money journal"), "currency_rupee", "khata_transfer"),
+                    _list(_("Vouchers"), "history", "store_voucher"),
                 ],
             },
             {
-                "title": _("People"),
+                "title": _("The bot and its people"),
                 "items": [
-                    _page(_("Conversations"), "chat", "agentbot_update"),
-                    _page(_("Members"), "group", "store_member", permission="store.admin.viewer.is_owner"),
+                    _list(_("Conversations"), "chat", "agentbot_update"),
+                    _list(_("Replies"), "outbox", "agentbot_reply"),
+                    _list(_("Notes"), "sticky_note_2", "agentbot_note", "is_owner"),
+                    _list(_("Schedules"), "schedule", "agentbot_schedule", "is_owner"),
+                    _list(_("Members"), "group", "store_member", "is_owner"),
+                    _list(_("Change log"), "fact_check", "admin_logentry", "is_owner"),
                 ],
             },
         ]

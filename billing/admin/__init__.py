@@ -1,3 +1,3 @@
-from billing.admin import bills, closes, invoices
+from billing.admin import bills, closes, invoices, purchases, receiving
 
-__all__ = ["bills", "closes", "invoices"]
+__all__ = ["bills", "closes", "invoices", "purchases", "receiving"]

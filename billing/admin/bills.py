@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from billing.models import Bill
 from billing.pricing import quote
-from khata.admin import khata_link
+from khata.admin.books import khata_link, people_meant
 from store.admin.base import BookAdmin
 from store.admin.columns import Column, Table, amount, choice, field, link, money, quantity
 from store.admin.site import site
@@ -41,6 +41,8 @@ class BillAdmin(BookAdmin):
     day_path = "touched_at"
     choice_filters = ("status",)
     search_fields = ("name", "invoice__number")
+    product_path = "lines__product"
+    also_meant = {"party": people_meant}
 
     def tables(self, request: HttpRequest, record: Bill) -> list[Table]:
         return [Table(_("Items"), LINE, record.lines.select_related("product"))]

@@ -1,22 +1,28 @@
-from io import BytesIO
-
-from django.contrib import admin, messages
-from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import URLPattern, path
+from django.contrib import admin
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from billing.documents.invoice import invoice_html
-from billing.documents.pdf import render_pdf
 from billing.models import Invoice, InvoiceLine
 from billing.selectors.invoices import payments_of
-from khata.admin import khata_link
+from khata.admin.books import khata_link, people_meant
 from khata.models import Mode
 from store.admin.base import BookAdmin
-from store.admin.columns import Column, Table, amount, choice, field, link, link_to, money, quantity, rate
+from store.admin.columns import (
+    Column,
+    Link,
+    Table,
+    amount,
+    choice,
+    field,
+    link,
+    link_to,
+    money,
+    page_link,
+    quantity,
+    rate,
+)
 from store.admin.site import site
-from store.admin.vouchers import voucher_tables
-from store.errors import Refused
+from store.admin.vouchers import undo_link, voucher_tables
 
 
 def _margin(line: InvoiceLine) -> str | None:
@@ -68,7 +74,14 @@ class InvoiceAdmin(BookAdmin):
     choice_filters = ("title",)
     linked_by = ("voucher", "original")
     search_fields = ("number", "buyer_name")
-    record_template = "admin/invoice.html"
+    product_path = "lines__product"
+    also_meant = {"party": people_meant}
+
+    def documents_for(self, record: Invoice) -> list[Link]:
+        return [page_link(_("PDF, A4"), "invoice", record.pk), page_link(_("Receipt, 80 mm"), "receipt", record.pk)]
+
+    def forms_for(self, record: Invoice) -> list[Link]:
+        return undo_link(record.voucher)
 
     def tables(self, request: HttpRequest, record: Invoice) -> list[Table]:
         return [
@@ -77,16 +90,3 @@ class InvoiceAdmin(BookAdmin):
             self.as_table(request, _("Credit notes"), original=record.pk),
             *voucher_tables(request, record.voucher, leaving_out=Invoice),
         ]
-
-    def get_urls(self) -> list[URLPattern]:
-        pdf = path("<int:object_id>/pdf/", self.admin_site.admin_view(self.pdf), name="billing_invoice_pdf")
-        return [pdf, *super().get_urls()]
-
-    def pdf(self, request: HttpRequest, object_id: int) -> HttpResponse | FileResponse:
-        invoice = self.the_record(request, str(object_id))
-        try:
-            document = render_pdf(invoice_html(invoice))
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-            return redirect("admin:billing_invoice_change", invoice.pk)
-        return FileResponse(BytesIO(document), as_attachment=True, filename=f"{invoice.number.replace('/', '-')}.pdf")

@@ -1,3 +1,3 @@
-from store.admin import members, products, vouchers
+from store.admin import log, members, product_forms, products, rates, shelves, vouchers
 
-__all__ = ["members", "products", "vouchers"]
+__all__ = ["log", "members", "product_forms", "products", "rates", "shelves", "vouchers"]

@@ -1,16 +1,15 @@
-"""What every admin page shares: it only reads, and only what its viewer may see."""
+"""What every admin page shares: it only reads, and only what its viewer may see. Changes go through `acts`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import IGNORED_PARAMS, PAGE_VAR
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.text import capfirst
@@ -18,11 +17,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from unfold.admin import ModelAdmin
 
-from store.admin.columns import UNKNOWN, Column, Table, Text, field, link, link_to
+from store.admin.columns import UNKNOWN, Column, Link, Table, Text, field, link, link_to, read, url_of
 from store.admin.filters import DaysFilter
 from store.admin.site import site
 from store.admin.viewer import viewer
-from store.models import Voucher
+from store.models import Member, Shop, Voucher
+from store.selectors.catalogue import resolve
 
 LATEST = 20
 MAX_SEARCH = 100
@@ -33,7 +33,6 @@ OF_VOUCHER = (field(gettext_lazy("When"), "voucher__created_at"), link(gettext_l
 class BookAdmin(ModelAdmin):
     shop_path = "shop"
     owners_only = False
-    private_to = ""  # the path to a member: staff see only their own rows
 
     columns: Sequence[Column] = ()  # of the list; the first one opens the record
     facts: Sequence[Column] = ()  # shown on the record's page, after its columns
@@ -41,7 +40,11 @@ class BookAdmin(ModelAdmin):
     day_path = ""
     choice_filters: Sequence[str] = ()
     linked_by: Sequence[str] = ()  # the ids that other pages narrow this list by
-    record_template = "admin/record.html"
+    own_filters: Sequence[type[admin.SimpleListFilter]] = ()
+    # A search also takes the words that a bill takes: "chini" finds the rows about Sugar.
+    product_path = ""
+    also_meant: Mapping[str, Callable[[Shop, str], Sequence[int]]] = {}  # the same for other paths
+    change_list_template = "admin/list.html"
 
     actions = None
     ordering: Sequence[str] = ("-pk",)
@@ -59,10 +62,17 @@ class BookAdmin(ModelAdmin):
             return rows.select_related(self.shop_path, *self.joins)
         if not who.member or not self.has_view_permission(request):
             return rows.none()
-        if self.private_to and not who.is_owner:
-            rows = rows.filter(**{self.private_to: who.member})
-        rows = rows.filter(**{self.shop_path: who.member.shop_id})
+        rows = rows.filter(self.of_shop(who.member.shop_id))
+        if not who.is_owner:
+            rows = rows.filter(self.for_staff(who.member))
         return rows.select_related(*self.joins) if self.joins else rows
+
+    def of_shop(self, shop_id: int) -> Q:
+        return Q(**{self.shop_path: shop_id})
+
+    def for_staff(self, member: Member) -> Q:
+        """The shop's rows that this member of staff may see."""
+        return Q()
 
     def visible(self, request: HttpRequest, columns: Iterable[Column]) -> list[Column]:
         return [column for column in columns if viewer(request).is_owner or not column.owners_only]
@@ -72,7 +82,8 @@ class BookAdmin(ModelAdmin):
         if lookup in self.linked_by or (lookup == f"{self.shop_path}__id__exact" and viewer(request).is_superuser):
             return bool(re.fullmatch(r"[0-9]{1,15}", value))
         days = [f"{self.day_path}_from", f"{self.day_path}_to"] if self.day_path else []
-        return lookup in [*days, *(f"{name}__exact" for name in self.choice_filters)]
+        own = [each.parameter_name for each in self.own_filters]
+        return lookup in [*days, *own, *(f"{name}__exact" for name in self.choice_filters)]
 
     def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return viewer(request).is_owner if self.owners_only else viewer(request).is_admitted
@@ -101,20 +112,42 @@ class BookAdmin(ModelAdmin):
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         days = [(self.day_path, DaysFilter)] if self.day_path else []
-        return [*days, *self.choice_filters, *([self.shop_path] if viewer(request).is_superuser else [])]
+        shops = [self.shop_path] if viewer(request).is_superuser else []
+        return [*days, *self.own_filters, *self.choice_filters, *shops]
 
-    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        found, duplicates = super().get_search_results(request, queryset, search_term)
+        readers = {self.product_path: _products_meant} if self.product_path else {}
+        for path, meant in {**readers, **self.also_meant}.items() if search_term.strip() else ():
+            if ids := [pk for shop in viewer(request).shops for pk in meant(shop, search_term)]:
+                found |= queryset.filter(pk__in=self.model.objects.filter(**{f"{path}__in": ids}).values("pk"))
+        return found, duplicates
+
+    def query_problem(self, request: HttpRequest) -> str:
         for name, values in request.GET.lists():
             if len(values) > 10 or any(len(value) > MAX_SEARCH or "\0" in value for value in values):
-                problem = _("A search or filter is plain text of at most {limit} characters.").format(limit=MAX_SEARCH)
-            elif name in (*IGNORED_PARAMS, PAGE_VAR, "e") or all(self.lookup_allowed(name, v, request) for v in values):
-                continue
-            else:
-                problem = _("This list has no such filter, so all of it is shown.")
+                return _("A search or filter is plain text of at most {limit} characters.").format(limit=MAX_SEARCH)
+            is_djangos = name in (*IGNORED_PARAMS, PAGE_VAR, "e")
+            if not is_djangos and not all(self.lookup_allowed(name, value, request) for value in values):
+                return _("This list has no such filter, so all of it is shown.")
+        return ""
+
+    def list_forms(self, member: Member) -> list[Link]:
+        return []
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        if problem := self.query_problem(request):
             messages.error(request, problem)
             return redirect(self.list_url())
+        who = viewer(request)
+        links = self.list_forms(who.member) if who.member else []
+        if who.is_owner:
+            url = reverse("admin:list_csv", args=[self.opts.app_label, self.opts.model_name])
+            links.append(Link(_("Download CSV"), f"{url}?{request.GET.urlencode()}"))
         title = capfirst(self.opts.verbose_name_plural)
-        return super().changelist_view(request, {"title": title, **(extra_context or {})})
+        return super().changelist_view(request, {"title": title, "links": links, **(extra_context or {})})
 
     def list_url(self, **lookup: int) -> str:
         url = reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
@@ -132,6 +165,13 @@ class BookAdmin(ModelAdmin):
     def heading(self, record: Any) -> str:
         return str(record)
 
+    def documents_for(self, record: Any) -> list[Link]:
+        return []
+
+    def forms_for(self, record: Any) -> list[Link]:
+        """Offered only to members of the record's own shop."""
+        return []
+
     def tables(self, request: HttpRequest, record: Any) -> list[Table]:
         return []
 
@@ -146,15 +186,20 @@ class BookAdmin(ModelAdmin):
         facts = [(column.short_description, column(record)) for column in columns]
         if facts[0][1] == heading:
             del facts[0]
+        member = viewer(request).member
+        at_home = member is not None and read(record, self.shop_path) == member.shop
         context = {
-            **self.admin_site.each_context(request),
             "opts": self.opts,
-            "record": record,
+            "links": [*(self.forms_for(record) if at_home else []), *self.documents_for(record)],
             "title": heading,
             "facts": [(name, shown) for name, shown in facts if shown != UNKNOWN],
             "tables": [self._filled(request, table) for table in self.tables(request, record)],
         }
-        return TemplateResponse(request, self.record_template, context)
+        return site.show(request, "record", **context)
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        """Django would show the log here to anyone who can see the record, and it may name a cost."""
+        return redirect(url_of(self.the_record(request, object_id)))
 
     def _filled(self, request: HttpRequest, table: Table) -> dict[str, Any]:
         columns = self.visible(request, table.columns)
@@ -173,6 +218,11 @@ class BookAdmin(ModelAdmin):
         opens = Column(first.short_description, lambda row: link_to(row, first(row)))
         more_url = self.list_url(**lookup) if len(rows) > LATEST else ""
         return Table(title or capfirst(self.opts.verbose_name_plural), [opens, *rest], rows[:LATEST], more_url)
+
+
+def _products_meant(shop: Shop, words: str) -> Sequence[int]:
+    found = resolve(shop, words)
+    return () if found.verdict == "none" else found.ids
 
 
 def admin_of(model: type[Model]) -> Any:

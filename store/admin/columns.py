@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Model
 from django.urls import reverse
@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.functional import Promise
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -51,14 +52,25 @@ class Table:
     more_url: str = ""  # where the rest are, when these are only the latest
 
 
-def _read(row: Any, path: str) -> Any:
+class Link(NamedTuple):
+    label: Text
+    url: str
+
+
+def page_link(label: Text, name: str, *ids: int, **query: object) -> Link:
+    """By name, so that a page can offer a form or a document from an app above its own."""
+    url = reverse(f"admin:{name}", args=ids)
+    return Link(label, f"{url}?{urlencode(query)}" if query else url)  # type: ignore[arg-type]
+
+
+def read(row: Any, path: str) -> Any:
     for name in path.split("__"):
         row = getattr(row, name, None)
     return row
 
 
 def field(title: Text, path: str, *, owners_only: bool = False) -> Column:
-    return Column(title, lambda row: _read(row, path), path, owners_only)
+    return Column(title, lambda row: read(row, path), path, owners_only)
 
 
 def choice(title: Text, name: str) -> Column:
@@ -77,29 +89,31 @@ def money(title: Text, path: str, *, per: str = "", owners_only: bool = False) -
     """`per` is the path to a unit, for a price by the kilo or litre."""
 
     def show(row: Any) -> str | None:
-        return amount(_read(row, path), units.per(_read(row, per)) if per else "")
+        return amount(read(row, path), units.per(read(row, per)) if per else "")
 
     return Column(title, show, path, owners_only)
 
 
 def quantity(title: Text, path: str, *, unit: str) -> Column:
     def show(row: Any) -> str | None:
-        milli = _read(row, path)
-        if milli is not None and _read(row, unit) == units.PIECE:
+        milli = read(row, path)
+        if milli is not None and read(row, unit) == units.PIECE:
             return _("{count} pc").format(count=units.plain(milli))
-        return None if milli is None else units.quantity(milli, _read(row, unit))
+        return None if milli is None else units.quantity(milli, read(row, unit))
 
     return Column(title, show, path)
+
+
+def url_of(record: Model) -> str:
+    return reverse(f"admin:{record._meta.app_label}_{record._meta.model_name}_change", args=[record.pk])
 
 
 def link_to(record: Model | None, text: object = None) -> str | None:
     if record is None:
         return None
-    url = reverse(f"admin:{record._meta.app_label}_{record._meta.model_name}_change", args=[record.pk])
-    return format_html(
-        '<a class="k-link" href="{}">{}</a>', url, Truncator(str(record)).chars(40) if text is None else text
-    )
+    label = Truncator(str(record)).chars(40) if text is None else text
+    return format_html('<a class="k-link" href="{}">{}</a>', url_of(record), label)
 
 
 def link(title: Text, path: str) -> Column:
-    return Column(title, lambda row: link_to(_read(row, path)))
+    return Column(title, lambda row: link_to(read(row, path)))

@@ -1,12 +1,34 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from typing import Any
 
-from django.contrib.admin import FieldListFilter
+from django.contrib.admin import FieldListFilter, SimpleListFilter
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import DateTimeField, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+
+from store.admin.columns import Text
+from store.admin.viewer import Viewer, viewer
+
+Narrow = Callable[[QuerySet[Any], Viewer], QuerySet[Any]]
+
+
+def narrowing(label: Text, name: str, **ways: tuple[Text, Narrow]) -> type[SimpleListFilter]:
+    """A filter whose choices are not one field's values."""
+
+    class Narrowing(SimpleListFilter):
+        title = label  # type: ignore[assignment]
+        parameter_name = name
+
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            return [(value, str(words)) for value, (words, _narrow) in ways.items()]
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+            way = ways.get(self.value() or "")
+            return way[1](queryset, viewer(request)) if way else queryset
+
+    return Narrowing
 
 
 class DaysFilter(FieldListFilter):

@@ -1,24 +1,32 @@
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+
 from django.contrib import admin
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from store.admin.base import OF_VOUCHER, BookAdmin, admin_of
-from store.admin.columns import Column, Table, choice, field, link, money, quantity, rate
+from store.admin.columns import Column, Link, Table, Text, choice, field, link, money, page_link, quantity, rate
+from store.admin.filters import Narrow, narrowing
+from store.admin.shelves import BATCH
 from store.admin.site import site
-from store.admin.viewer import viewer
-from store.models import Movement, Product
-from store.selectors.catalogue import resolve
+from store.models import Member, Movement, PriceChange, Product, Shop
+from store.selectors.rates import unrated
+from store.selectors.shelves import to_count
 
-BATCH = (
-    quantity(_("Left"), "quantity_milli", unit="product__unit"),
-    money(_("Price"), "price_paise", per="product__unit"),
-    money(_("MRP"), "mrp_paise", per="product__unit"),
-    money(_("Total cost"), "cost_paise", owners_only=True),
-    field(_("Expires"), "expires_on"),
-)
 RATE = (Column(_("GST"), lambda tax: rate(tax.rate_bp)), field(_("From"), "starts_on"))
+NEEDS: dict[str, tuple[Text, Callable[[Shop], QuerySet[Product]]]] = {
+    "price": (_("A price"), lambda shop: shop.products.filter(archived=False, price_paise=None)),
+    "rate": (_("A GST rate"), unrated),
+    "count": (_("Counting"), to_count),
+}
+
+
+def _among(select: Callable[[Shop], QuerySet[Product]]) -> Narrow:
+    return lambda rows, who: rows.filter(reduce(or_, (Q(pk__in=select(shop)) for shop in who.shops), Q(pk=None)))
 
 
 @admin.register(Product, site=site)
@@ -42,19 +50,24 @@ class ProductAdmin(BookAdmin):
     ordering = ("archived", "name")
     choice_filters = ("unit", "archived")
     search_fields = ("name", "barcode", "hsn")
+    own_filters = (
+        narrowing(
+            _("what it needs"), "needs", **{need: (words, _among(select)) for need, (words, select) in NEEDS.items()}
+        ),
+    )
+    product_path = "pk"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
         return super().get_queryset(request).prefetch_related("rates")
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Product], search_term: str
-    ) -> tuple[QuerySet[Product], bool]:
-        """By substring, and also as a bill would read it: "chini" finds Sugar."""
-        found, duplicates = super().get_search_results(request, queryset, search_term)
-        if not search_term.strip():
-            return found, duplicates
-        meant = [pk for shop in viewer(request).shops for pk in resolve(shop, search_term).ids]
-        return found | queryset.filter(pk__in=meant), duplicates
+    def list_forms(self, member: Member) -> list[Link]:
+        return [page_link(_("Add a product"), "add_product"), page_link(_("Receive stock"), "receive")]
+
+    def forms_for(self, record: Product) -> list[Link]:
+        return [
+            page_link(_("Edit"), "edit_product", record.pk),
+            page_link(_("Receive stock"), "receive", item=record.name),
+        ]
 
     def tables(self, request: HttpRequest, record: Product) -> list[Table]:
         batches = record.batches.filter(quantity_milli__gt=0).order_by(F("expires_on").asc(nulls_last=True), "pk")
@@ -62,6 +75,7 @@ class ProductAdmin(BookAdmin):
             Table(_("Batches on the shelf"), BATCH, batches),
             Table(_("GST rates"), RATE, record.rates.order_by("-starts_on")),
             admin_of(Movement).as_table(request, product=record.pk),
+            admin_of(PriceChange).as_table(request, product=record.pk),
         ]
 
 
@@ -81,6 +95,7 @@ class MovementAdmin(BookAdmin):
     choice_filters = ("reason",)
     linked_by = ("voucher", "product")
     search_fields = ("product__name",)
+    product_path = "product"
 
     def heading(self, record: Movement) -> str:
         return f"{record.get_reason_display()} · {record.product}"

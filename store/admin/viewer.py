@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
+from store.books import Actor
 from store.models import Member, Shop
 
 
@@ -40,9 +43,34 @@ def _identify(request: HttpRequest) -> Viewer:
     user = request.user
     if not user.is_authenticated or not user.is_active:
         return Viewer()
-    if user.is_superuser:
-        return Viewer(is_superuser=True)
-    return Viewer(Member.objects.filter(user=user, active=True).select_related("shop").first())
+    return Viewer(Member.objects.filter(user=user, active=True).select_related("shop").first(), user.is_superuser)
+
+
+def actor_of(request: HttpRequest) -> Actor:
+    """Every change is some member's, in their own shop and with their own role."""
+    member = viewer(request).member
+    if member is None:
+        raise PermissionDenied(_("Only a shop's members can change its books."))
+    return Actor(member, via="admin")
+
+
+def chosen_shop(request: HttpRequest) -> Shop | None:
+    """A member's own. A superuser picks one with `?shop=`."""
+    who = viewer(request)
+    if not who.is_superuser:
+        return who.member.shop if who.member else None
+    shops = {str(shop.pk): shop for shop in who.shops}
+    own = who.member.shop if who.member else next(iter(shops.values()), None)
+    return shops.get(request.GET.get("shop", ""), own)
+
+
+def is_member(request: HttpRequest) -> bool:
+    return viewer(request).member is not None
+
+
+def is_owning_member(request: HttpRequest) -> bool:
+    member = viewer(request).member
+    return member is not None and member.is_owner
 
 
 def is_owner(request: HttpRequest) -> bool:

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.contrib import admin
 from django.db.models import BigIntegerField, Func, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -5,13 +7,19 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from khata.models import Account, Party, Transfer
-from khata.selectors import statement
+from khata.selectors import resolve_party, statement
 from store.admin.base import OF_VOUCHER, BookAdmin, admin_of
-from store.admin.columns import Column, Table, amount, choice, field, link_to, money
+from store.admin.columns import Column, Link, Table, amount, choice, field, link_to, money, page_link
 from store.admin.site import site
+from store.models import Member, Shop
 from store.money import rupees
 
 STATEMENT_LINES = 100
+
+
+def people_meant(shop: Shop, words: str) -> Sequence[int]:
+    found = resolve_party(shop, words)
+    return () if found.verdict == "none" else found.ids
 
 
 def _standing(paise: int) -> str:
@@ -55,6 +63,21 @@ class PartyAdmin(BookAdmin):
     ordering = ("name",)
     choice_filters = ("kind",)
     search_fields = ("name", "phone")
+    also_meant = {"pk": people_meant}
+
+    def for_staff(self, member: Member) -> Q:
+        return Q(kind=Party.Kind.CUSTOMER)  # a supplier's account would give the costs away
+
+    def list_forms(self, member: Member) -> list[Link]:
+        return [page_link(_("Record a payment"), "payment")]
+
+    def forms_for(self, record: Party) -> list[Link]:
+        return [
+            page_link(_("Record a payment"), "payment", party=record.pk, way="gave" if record.is_supplier else "got")
+        ]
+
+    def documents_for(self, record: Party) -> list[Link]:
+        return [page_link(_("Statement PDF"), "statement", record.pk)]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Party]:
         present = super().get_queryset(request).filter(merged_into=None)
@@ -86,6 +109,11 @@ class TransferAdmin(BookAdmin):
     choice_filters = ("voucher__kind",)
     linked_by = ("voucher", "party")
     search_fields = ("voucher__summary", "party__name", "reference")
+    also_meant = {"party": people_meant}
+
+    def for_staff(self, member: Member) -> Q:
+        buying = Q(source__kind=Account.Kind.PURCHASES) | Q(target__kind=Account.Kind.PURCHASES)
+        return ~buying & ~Q(party__kind=Party.Kind.SUPPLIER)
 
     def heading(self, record: Transfer) -> str:
         return f"{record.source} → {record.target}"

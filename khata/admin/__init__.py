@@ -1,0 +1,3 @@
+from khata.admin import books, payments
+
+__all__ = ["books", "payments"]
