@@ -1,6 +1,7 @@
 import csv
 import io
 import threading
+import zipfile
 from dataclasses import replace
 from decimal import Decimal
 
@@ -10,16 +11,18 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from hypothesis import given, strategies
 
-from billing.export import export_shop
+from billing.export import export_shop, export_zip
 from billing.payments import Tender
 from billing.services.bills import set_buyer, set_payment, start_bill
 from billing.services.closing import close_day
 from billing.services.lines import Wanted, add_line
+from billing.services.purchases import Terms, send_back, take_delivery
 from billing.services.returns import Back, take_back
 from billing.services.sales import finish_bill
 from billing.services.undo import undo
-from khata.services.entries import give_credit
-from khata.services.parties import open_khata
+from khata.importing import apply, read_sheet
+from khata.services.entries import give_credit, open_balance
+from khata.services.parties import PartyDetails, open_khata
 from store.errors import Refused
 from store.importing.formulas import defuse, restore
 from store.importing.product_list import read_products
@@ -204,3 +207,55 @@ def test_a_sale_made_during_an_export_goes_through_and_is_in_none_of_its_files(o
         0,
         1,
     )
+
+
+def test_purchases_and_their_lines_sum_to_the_net(owner, tmp_path):
+    tea, amul = stock(owner, "Tea", 1000), open_khata(owner, name="Amul", kind="supplier")
+    take_delivery(owner, [Arrival(tea, 12_000, 18_000, free_milli=2000)], Terms(amul, number="a/17"))
+    send_back(owner, amul, [(tea, 2000)])
+    export_shop(owner, tmp_path)
+    assert [
+        (row["number"], row["status"], row["supplier"], row["total"]) for row in read(tmp_path / "purchases.csv")
+    ] == [
+        ("A/17", "received", "Amul", "180.00"),
+        ("", "sent_back", "Amul", "-30.00"),
+    ]
+    lines = read(tmp_path / "purchase_lines.csv")
+    assert [(row["quantity"], row["free"], row["amount"]) for row in lines] == [
+        ("12", "2", "180.00"),
+        ("-2", "0", "-30.00"),
+    ]
+
+
+def test_the_zip_holds_the_same_files_and_is_for_owners(owner, staff, tmp_path):
+    stock(owner, "Tea")
+    names = export_shop(owner, tmp_path)
+    archive = zipfile.ZipFile(io.BytesIO(export_zip(owner)))
+    assert {name: archive.read(name) for name in archive.namelist()} == {n: (tmp_path / n).read_bytes() for n in names}
+    with pytest.raises(Refused, match="Only an owner"):
+        export_zip(staff)
+
+
+def test_parties_import_back_the_same_and_add_nothing_to_their_own_shop(owner, outsider, tmp_path):
+    details = PartyDetails(
+        nickname="Ramu",
+        phone="9876543210",
+        gstin="27ABCDE1234F1Z0",
+        address="4, Main Road",
+        state="27",
+        credit_limit_paise=5000_00,
+        language="tamil",
+        promised_on=owner.today,
+    )
+    give_credit(owner, open_khata(owner, name="Ramesh", details=details), 120_50)
+    people = [("Ramesh", "supplier", -300_00), ("=Amul", "supplier", 40_00), ("Total", "customer", -7_00)]
+    for name, kind, owed in [*people, ("Suppliers", "customer", 9_00), ("चीनी वाले", "customer", 1)]:
+        open_balance(owner, open_khata(owner, name=name, kind=kind), owed)
+    open_khata(owner, name="Nobody")
+    export_shop(owner, tmp_path / "first")
+    content = (tmp_path / "first" / "parties.csv").read_bytes()
+    apply(outsider, read_sheet(outsider, "parties.csv", content))
+    export_shop(outsider, tmp_path / "second")
+    assert (tmp_path / "second" / "parties.csv").read_bytes() == content
+    give_credit(owner, owner.shop.parties.earliest("pk"), 5_00)
+    assert not apply(owner, read_sheet(owner, "parties.csv", content)).changes

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from khata.importing.party_words import kind_in
+from khata.importing.party_words import kind_in, kind_in_title
 from store.importing.cells import read_figure
 from store.importing.doubts import UnclearColumn
 from store.importing.report import shown
@@ -74,7 +74,9 @@ def is_our_export(table: Table) -> bool:
 def kind_of_list(table: Table) -> str | None:
     """Whose list it is, by the heading of its names, its title or the sheet's name."""
     titles = [" ".join(row) for row in table.sheet.rows[: table.header_row - 1]]
-    return next(filter(None, map(kind_in, [table.columns["name"].text, *reversed(titles), table.sheet.name])), None)
+    return kind_in(table.columns["name"].text) or next(
+        filter(None, map(kind_in_title, [*reversed(titles), table.sheet.name])), None
+    )
 
 
 def with_one_header(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
@@ -86,7 +88,7 @@ def with_one_header(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
             if field == "name":
                 kept = {each.at: each.text for each in (heading, *headings_of(top[below])[-2:])}
                 header = [kept.get(at, "") for at in range(max(len(top[below]), heading.at + 1))]
-                titles = [[" ".join(cell for cell in row if kind_in(cell))] for row in top[above:below]]
+                titles = [[" ".join(cell for cell in row if kind_in_title(cell))] for row in top[above:below]]
                 return replace(sheet, rows=[*top[:above], *titles, header, *sheet.rows[below + 1 :]])
     return sheet
 

@@ -9,6 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from django.utils.translation import gettext as _
 
+from khata.importing.party_columns import AMOUNTS
 from khata.importing.party_words import SHOP_OWES, THEY_OWE, kind_in, side_of, split_side
 from khata.models import Party
 from khata.services.parties import MAX_NICKNAMES, PartyDetails
@@ -62,6 +63,8 @@ class RowReader:
         if not said and owed < 0 and (payable := self.layout.columns.get("payable")) and "payable" in payable.key:
             kind = Party.Kind.SUPPLIER
             self._remark(_("The shop owes them, so they are taken as a supplier"), "")
+        if "balance" in self.layout.columns and not any(map(self._text, AMOUNTS)):
+            self._remark(_("No balance is given, so none is entered"), "")
         language = self._text("language").casefold()
         limit, _side = self._amount("credit_limit")
         details = PartyDetails(

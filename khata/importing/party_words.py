@@ -19,6 +19,7 @@ _JUST_DUE = r"due|pending|baa?ki|udhaa?r|बाकी|उधार|பாக்�
 # Any word that may stand beside an amount.
 BESIDE_AMOUNT = rf"\(?(?:{_SIDES[THEY_OWE]}|{_SIDES[SHOP_OWES]}|{_JUST_DUE})\.?\)?"
 
+_TITLE = re.compile(r"\W*(?:(?:sundry|my|all|list of|dues of) )?(\S+)", re.I)
 _WORDED = re.compile(rf"(?:({BESIDE_AMOUNT})(?![a-z])[ :]*)?(.*?) ?({BESIDE_AMOUNT})?", re.I)
 
 
@@ -28,11 +29,17 @@ def kind_in(text: str) -> str | None:
     return kinds[0] if len(kinds) == 1 else None
 
 
+def kind_in_title(text: str) -> str | None:
+    """“Vendor balances” says whose list follows. “Sharma Distributors” is only someone's name."""
+    word = _TITLE.match(text[:200])
+    return kind_in(word[1]) if word and kind_in(text) else None
+
+
 def side_of(word: str) -> int | None:
     return next((side for side, words in _SIDES.items() if re.fullmatch(words, word.strip("(). "), re.I)), None)
 
 
 def split_side(text: str) -> tuple[str, int | None]:
-    """ "1,250 Cr" is 1,250 that the shop owes."""
+    """“1,250 Cr” is 1,250 that the shop owes."""
     parts = _WORDED.fullmatch(text)
     return (parts[2], side_of(parts[3] or "") or side_of(parts[1] or "")) if parts else (text, None)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from khata.importing.party_words import BESIDE_AMOUNT, kind_in, side_of, split_side
+from khata.importing.party_words import BESIDE_AMOUNT, kind_in, kind_in_title, side_of, split_side
 from store.errors import Refused
 from store.importing.cells import read_figure, tidy
 from store.importing.report import Report, shown
@@ -40,8 +40,10 @@ def pasted_records(sheet: Sheet, report: Report) -> Iterator[Record]:
             report.skip(_("a total"), number, whole)
         elif not any(map(str.isalpha, cells.get("name", ""))):
             report.skip(_("no name"), number, whole)
-        elif cells.keys() & {"balance", "phone"} or kind_in(whole):
-            yield Record(number, cells if cells.keys() & {"balance", "phone"} else {"name": whole})
+        elif cells.keys() & {"balance", "phone"}:
+            yield Record(number, cells)
+        elif kind_in_title(whole):
+            yield Record(number, {"name": whole})
         else:
             report.skip(_("no amount at the end of the line"), number, whole)
 

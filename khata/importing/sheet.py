@@ -75,7 +75,7 @@ def _lists_goods(header: Sequence[str], goods: Vocabulary, people: Vocabulary) -
 
 
 def _question_goods(listed: PartyList) -> None:
-    """ "Sugar 44" has the shape of "Ramesh 500", and must not open a khata."""
+    """“Sugar 44” has the shape of “Ramesh 500”, and must not open a khata."""
     names = [entry.name for entry in listed.entries[:40] if not entry.details.phone]
     like_goods = sum(bool(pack_size(name) or suggest(name, loose=False)) for name in names)
     if not listed.ours and like_goods > len(listed.entries[:40]) / 2:

@@ -76,7 +76,7 @@ class Table:
                 continue
             cells = self._cells(number, row)
             first, whole = filled[0][:100].casefold(), " ".join(filled)
-            if "unit" not in cells and (is_total(first) or is_total(cells.get("name", first))):
+            if not cells.keys() & {"unit", "kind"} and (is_total(first) or is_total(cells.get("name", first))):
                 report.skip(_("a total"), number, whole)
                 after_total = True
             elif len(filled) == 1 and keep and keep(whole):

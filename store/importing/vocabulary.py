@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from django.utils.translation import gettext as _
 
 from store.errors import Refused
+from store.importing.cells import read_figure
 from store.importing.headings import Heading, read_heading
 from store.importing.report import shown
 
@@ -50,9 +51,12 @@ class Vocabulary:
         return {field for field, _rank in self.meanings(row).values()}
 
     def score(self, row: Sequence[str]) -> int:
-        """How much the row looks like a header. One with a name beats any without."""
+        """How much the row looks like a header. One with a name beats any without, unless it is mostly data."""
         named = self.named(row)
-        return len(named) + (MAX_COLUMNS if "name" in named else 0)
+        if "name" not in named:
+            return len(named)
+        figures = sum(bool(read_figure(cell.strip())) for cell in row[:MAX_COLUMNS] if plain(cell) not in self.told)
+        return len(named) + (MAX_COLUMNS if figures < len(named) else 0)
 
 
 def parse_mapping(pairs: Sequence[str]) -> dict[str, str]:
