@@ -1,6 +1,6 @@
 """Exactly one effect: a call's postings, result and cards commit together, under a key that cannot repeat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -21,6 +21,10 @@ from store.models import Member
 MAX_RESULT = 4000
 
 
+class Echo(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Turn:
     update: Update
@@ -32,25 +36,36 @@ def run_call(
     turn: Turn, step: int, position: int, name: str, arguments: Arguments | str, *, rest: Sequence[Arguments] = ()
 ) -> Call:
     """Run it, unless it has run already. The model's arguments come as the text it wrote, as do the `rest`."""
-    update, run = turn.update, None
+    update = turn.update
+    run: Callable[[], list[Card]] | None = None
     if ran := update.calls.filter(step=step, position=position).first():
         return ran
     call = Call(update=update, step=step, position=position, tool=name[:64])
     with _noting_refusal(call):
         if isinstance(arguments, str):
             arguments, call.last = read_call(name, arguments)
+            _refuse_echo(update, step, name, arguments)
         actor = Actor(turn.member, via=update.chat.channel, update_id=update.pk)
         run = ready(Context(actor, update, hearsay=step > 0 and update.is_hearsay), name, arguments)
     with transaction.atomic():
         turn.lease.renew()
-        if run:
+        if run is not None:
             with _noting_refusal(call):
                 cards = run()
-                waits = bool(rest) and hold_back(cards, rest)
+                goes_on = bool(rest) and name == rest[0]["name"] == "answer"  # to a card's next question
+                waits = bool(rest) and not goes_on and hold_back(cards, rest)
                 _note_cards(turn, call, cards)
-                call.status = Call.Status.WAITING if waits else call.status
+                call.status = Call.Status.WAITING if waits else Call.Status.DONE if goes_on else call.status
         call.save()
     return call
+
+
+def _refuse_echo(update: Update, step: int, name: str, arguments: Arguments) -> None:
+    """A model that misses its own result sends the call again. Only calls made together can be meant twice."""
+    for earlier in update.calls.filter(step__lt=step, tool=name, changed=True) if step > 1 else ():
+        request = update.steps.get(number=earlier.step).message["tool_calls"][earlier.position]["function"]
+        if read_call(name, request["arguments"])[0] == arguments:
+            raise Echo
 
 
 def skip_call(turn: Turn, position: int, name: str, stopped_by: Call) -> None:
@@ -70,6 +85,8 @@ def skip_call(turn: Turn, position: int, name: str, stopped_by: Call) -> None:
 def _noting_refusal(call: Call) -> Iterator[None]:
     try:
         yield
+    except Echo:
+        call.status, call.result = Call.Status.REPEATED, "You made this very call already, so it was not run again."
     except Malformed as fault:
         call.status, call.result = Call.Status.MALFORMED, f"Invalid call, nothing done. {fault}"
         if not call.step:

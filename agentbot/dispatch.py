@@ -2,20 +2,20 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from agentbot.cards import RECORDED, Arguments, Ask, Card, Option
 from agentbot.toolbox import BUTTONS_ONLY, TOOLS, Context
 from billing.errors import InsufficientStock
+from store.books import all_or_nothing
 from store.checks import printable
 from store.errors import Incomplete, NeedsApproval, Refused, Unclear
+from store.snapshot import snapshot
 
 HEARSAY = "hearsay"
 
@@ -47,9 +47,11 @@ def ready(ctx: Context, name: str, arguments: Arguments) -> Callable[[], list[Ca
         raise Malformed("; ".join(faults)[:500]) from error
     ctx = replace(ctx, arguments=dict(arguments), prepared=tool.prepare(ctx, **checked) if tool.prepare else None)
 
+    only_reads = tool.only_reads(checked)
+
     def run() -> list[Card]:
         try:
-            with all_or_nothing(ctx):
+            with snapshot() if only_reads else all_or_nothing(ctx.actor):
                 answer = tool.function(ctx, **checked)
                 cards = answer if isinstance(answer, list) else [answer]
                 if ctx.hearsay and any(card.changed for card in cards):
@@ -60,18 +62,10 @@ def ready(ctx: Context, name: str, arguments: Arguments) -> Callable[[], list[Ca
             card.hearsay |= ctx.hearsay
         return cards
 
+    if only_reads:
+        cards = run()
+        return lambda: cards
     return run
-
-
-@contextmanager
-def all_or_nothing(ctx: Context) -> Iterator[None]:
-    try:
-        with transaction.atomic():
-            yield
-    except Refused:
-        # The rollback does not reach the copy in memory.
-        ctx.shop.refresh_from_db()
-        raise
 
 
 def ask_about(ctx: Context, doubt: Refused, name: str, arguments: Arguments, *, decline: Option | None = None) -> Ask:

@@ -71,14 +71,15 @@ def _run_in_order(turn: Turn, step: Step) -> bool:
     for position, request in enumerate(requests):
         rest = requests[position + 1 :]
         call = run_call(turn, step.number, position, request["name"], request["arguments"], rest=rest)
-        if call.status != Call.Status.DONE:
+        if call.status not in (Call.Status.DONE, Call.Status.REPEATED):
             for later, skipped in enumerate(rest, position + 1):
                 skip_call(turn, later, skipped["name"], call)
             break
-    if call.status == Call.Status.WAITING:
+    if call.status == Call.Status.WAITING or (call.status == Call.Status.REPEATED and len(requests) == 1):
         return True
     # A question with its buttons is a whole reply too: another call would only reword it.
-    return call.last and not rest and bool(call.cards) and call.status in (Call.Status.DONE, Call.Status.ASKED)
+    answered = call.status in (Call.Status.DONE, Call.Status.ASKED) and bool(call.cards)
+    return call.last and not rest and (answered or call.status == Call.Status.REPEATED)
 
 
 def _closing_words(update: Update, text: str) -> list[Card]:

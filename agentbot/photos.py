@@ -14,8 +14,7 @@ def barcode_in(content: bytes) -> str:
     """A product's code only: the other kinds are found on invoices and payment stands."""
     import zxingcpp  # loaded with the first photo
 
-    formats = zxingcpp.BarcodeFormat
-    found = zxingcpp.read_barcodes(_flat(content), formats=(formats.EAN13, formats.EAN8, formats.UPCA, formats.UPCE))
+    found = zxingcpp.read_barcodes(_flat(content), formats=zxingcpp.BarcodeFormats(zxingcpp.EANUPC))
     return found[0].text if len(found) == 1 else ""
 
 

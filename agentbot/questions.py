@@ -25,7 +25,9 @@ def pending(member: Member, update: Update) -> list[Question]:
     earlier = update.chat.updates.filter(pk__lt=update.pk, part_of=None, done_at__isnull=False).order_by("-pk")
     # The one answered last, which after a Retry is not the one sent last.
     before = max(earlier.values_list("done_at", "pk")[:3], default=(None, None))[1]
-    return list(unanswered(member).filter(update=before, owners_only=False)) if before else []
+    # Those that this turn has settled stay listed, so that the options keep the numbers that the model was given.
+    listed = unanswered(member) | member.questions.filter(answered_at__gte=update.received_at)
+    return list(listed.filter(update=before, owners_only=False).order_by("pk")) if before else []
 
 
 def reask(questions: QuerySet[Question]) -> list[Ask]:

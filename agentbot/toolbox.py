@@ -52,6 +52,7 @@ class Tool:
     function: Callable[..., Card | list[Card]]
     skill: str
     prepare: Callable[..., Any] | None  # slow reading or decoding, done before the transaction begins
+    only_reads: Callable[[Arguments], bool]  # such a call runs on a snapshot, and keeps no writer waiting
 
     @cached_property
     def shape(self) -> type[Strict]:
@@ -75,9 +76,18 @@ TOOLS: dict[str, Tool] = {}
 Function = TypeVar("Function", bound=Callable[..., Card | list[Card]])
 
 
-def tool(skill: str = EVERYDAY, *, prepare: Callable[..., Any] | None = None) -> Callable[[Function], Function]:
+def always(arguments: Arguments) -> bool:
+    return True
+
+
+def tool(
+    skill: str = EVERYDAY,
+    *,
+    prepare: Callable[..., Any] | None = None,
+    only_reads: Callable[[Arguments], bool] = lambda arguments: False,
+) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        TOOLS[function.__name__] = Tool(function, skill, prepare)
+        TOOLS[function.__name__] = Tool(function, skill, prepare, only_reads)
         return function
 
     return register

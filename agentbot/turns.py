@@ -86,11 +86,12 @@ def _was_mended(call: Call, calls: list[Call]) -> bool:
 
 
 def _without_repeats(cards: list[Arguments]) -> list[Arguments]:
-    """Keep a topic's last card, and any earlier one that asks something."""
+    """Keep a topic's last card, and any earlier one that asks something or alone tells of a change."""
 
     def is_outdated(card: Arguments, later: list[Arguments]) -> bool:
         if not card["topic"]:
             return card in later and not card["changed"]
-        return not card["asks"] and any(other["topic"] == card["topic"] for other in later)
+        same = [other for other in later if other["topic"] == card["topic"] and other["changed"] >= card["changed"]]
+        return bool(same) and not card["asks"]
 
     return [card for at, card in enumerate(cards) if not is_outdated(card, cards[at + 1 :])]

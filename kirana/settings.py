@@ -136,7 +136,7 @@ TIME_ZONE = "Asia/Kolkata"
 USE_TZ = True
 
 # The database holds all pending work, so the broker needs no acknowledgements, results or durability.
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.01}
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_TASK_IGNORE_RESULT = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
@@ -64,15 +65,37 @@ class Actor:
             self.must_have_owner_confirm(concern, question)
 
 
+_holder: ContextVar[Member | None] = ContextVar("holder", default=None)
+
+
 @contextmanager
 def open_books(actor: Actor) -> Iterator[Shop]:
     """A transaction holding the shop's lock. Read what you check inside it; call nothing slow."""
-    with transaction.atomic():
+    if _holder.get() is actor.member:
+        # One service calling another: the lock is held, and the shop in memory is the locked one.
+        with all_or_nothing(actor):
+            yield actor.shop
+        return
+    with all_or_nothing(actor):
         shop = Shop.objects.select_for_update(no_key=True).get(pk=actor.member.shop_id)
         if not Member.objects.filter(pk=actor.member.pk, active=True).exists():
             raise Refused(_("You are no longer a member of this shop."))
         actor.member.shop = shop
-        yield shop
+        outer = _holder.set(actor.member)
+        try:
+            yield shop
+        finally:
+            _holder.reset(outer)
+
+
+@contextmanager
+def all_or_nothing(actor: Actor) -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except Refused:
+        actor.shop.refresh_from_db()  # the rollback does not reach the copy in memory
+        raise
 
 
 def write_voucher(

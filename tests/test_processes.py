@@ -4,12 +4,9 @@ import io
 import json
 import os
 import re
-import subprocess
-import sys
 import threading
 import urllib.request
 import uuid
-from pathlib import Path
 
 import psycopg
 import pytest
@@ -19,8 +16,8 @@ from pypdf import PdfReader
 from agentbot.rehearsal import SCRIPT
 from tests.fakes.model import last
 from tests.fakes.telegram import TOKEN, Rejected
+from tests.machine import USER, Machine, exchange
 
-MANAGE = Path(__file__).parent.parent / "manage.py"
 ON_SERVERS = bool(os.environ.get("TEST_REDIS_URL"))
 GOODS = [("sugar", "2kg"), ("Aashirvaad atta 5kg", "1"), ("Maggi", "4"), ("Amul butter", "1")]
 CALLS = [
@@ -35,48 +32,6 @@ CALLS = [
     last("invoice"),
     last("report", kind="deck", period="week"),
 ]
-
-
-class Machine:
-    def __init__(self, home, **settings):
-        self.home, self.running = home, []
-        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-        self.env = inherited | {"KIRANA_HOME": str(home / "data"), "DATABASE_URL": ""} | settings
-
-    def connect(self, telegram=None, model=None):
-        if telegram:
-            self.env |= {"TELEGRAM_BOT_TOKEN": TOKEN, "TELEGRAM_API_URL": telegram.url}
-        if model:
-            self.env |= {"OPENAI_BASE_URL": f"{model.url}/v1"}
-
-    def run(self, *words, input="", ok=True):
-        command = [sys.executable, MANAGE, *words]
-        done = subprocess.run(
-            command, env=self.env, cwd=self.home, input=input, capture_output=True, text=True, timeout=200
-        )
-        assert (done.returncode == 0) == ok, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr
-        return done.stdout if ok else done.stderr
-
-    def start(self, *words):
-        with (self.home / "log").open("a") as log:
-            pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
-            process = subprocess.Popen(
-                [sys.executable, MANAGE, *words], env=self.env, cwd=self.home, text=True, **pipes
-            )
-        self.running.append(process)
-        return process
-
-    def serve(self):
-        for command in [["poll"], ["worker"], ["beat"]] if ON_SERVERS else [["up", "--port", "0"]]:
-            self.start(*command)
-
-    def kill(self):
-        while self.running:
-            process = self.running.pop()
-            process.kill()
-            process.wait()
-            process.stdout.close()
 
 
 @pytest.fixture
@@ -100,13 +55,6 @@ def read_until(process, pattern):
         if match := re.search(pattern, line):
             return match[0]
     raise AssertionError(f"It stopped without printing {pattern}")
-
-
-def exchange(telegram, text):
-    seen = len(telegram.sent)
-    telegram.say(7, text)
-    telegram.wait_for(lambda: len(telegram.sent) > seen, 90)
-    return telegram.sent[seen]
 
 
 def join(machine, telegram):
@@ -155,7 +103,7 @@ def test_a_kill_in_mid_turn_is_resumed_without_asking_the_model_again(machine, t
     waiting, released = threading.Event(), threading.Event()
     first = {"name": "khata", "arguments": json.dumps({"name": "Ramesh", "do": "credit", "amount": 500})}
     model.script[:] = [first, lambda request: (waiting.set(), released.wait(60), None)[-1], last("bill", then="finish")]
-    telegram.say(7, "500 on Ramesh, and that bill is done")
+    telegram.say(USER, "500 on Ramesh, and that bill is done")
     assert waiting.wait(60)
     machine.kill()
     released.set()
@@ -210,3 +158,26 @@ def test_a_bad_setting_is_named_without_a_traceback(machine, telegram):
     assert "does not know the token" in machine.run("up", "--port", "0", ok=False)
     machine.env["KIRANA_MODEL_TIMEOUT"] = "soon"
     assert "KIRANA_MODEL_TIMEOUT" in machine.run("chat", ok=False)
+
+
+def test_a_real_beat_and_worker_send_a_due_report_to_telegram_and_by_email(machine, telegram, model, mailbox):
+    machine.connect(telegram, model)
+    machine.env["EMAIL_URL"] = mailbox.url
+    join(machine, telegram)
+    model.script[:] = [last("schedule", do="set", report="low_stock", email="owner@example.com")]
+    exchange(telegram, "tell me every morning what is low, by email too")
+    exchange(telegram, "/tap Yes")
+    machine.run("shell", "-c", "Schedule.objects.filter(report='low_stock').update(next_due='2020-01-01T00:00Z')")
+    telegram.wait_for(lambda: "Running out" in telegram.sent[-1].text)
+    assert mailbox.arrived.wait(30)
+    assert telegram.sent[-1].text in mailbox.letters[0].get_body(["plain"]).get_content().replace("\r", "")
+    assert len(model.requests) == 1
+
+
+def test_doctor_tries_each_part_and_says_how_to_mend_it(machine, telegram, model, mailbox):
+    machine.connect(telegram, model)
+    machine.env["EMAIL_URL"] = mailbox.url
+    model.script[:] = [last("stock", items=["sugar"]), "You have 10 kg."]
+    assert [line[:2] for line in machine.run("doctor").splitlines()] == ["ok"] * 6
+    telegram.webhook = "https://elsewhere.example/hook"
+    assert "To mend: Telegram, Model." in machine.run("doctor", ok=False)

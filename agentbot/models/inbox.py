@@ -130,6 +130,7 @@ class Call(models.Model):
         ASKED = "asked"
         WAITING = "waiting"  # it asked, or follows a call that did, and the rest will run on the answer
         REFUSED = "refused"
+        REPEATED = "repeated"
         MALFORMED = "malformed"
         SKIPPED = "skipped"
 

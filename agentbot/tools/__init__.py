@@ -8,6 +8,7 @@ from agentbot.tools import (  # noqa: F401
     help,
     khata,
     members,
+    moving,
     paperwork,
     people,
     product,

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from agentbot.cards import Arguments, Button, Card, Option, escape, refusal, said
 from agentbot.dispatch import HEARSAY, Malformed, read_call, ready
 from agentbot.models import Question
-from agentbot.questions import QUESTION_LIFE, hold_back, pending
+from agentbot.questions import QUESTION_LIFE, hold_back, pending, unanswered
 from agentbot.toolbox import BUTTONS_ONLY, Context, tool
 from store.books import open_books
 from store.errors import Refused
@@ -27,7 +27,12 @@ def answer(ctx: Context, option: int) -> list[Card]:
         raise Refused(
             _("No question is waiting for that answer. Only the owner can answer, by a tap or a new message.")
         )
-    return _decide(ctx, *choices[option - 1])
+    question, number = choices[option - 1]
+    if question.answered_at and not question.answered_by:
+        # An earlier answer in this message has moved it to a newer card.
+        moved = unanswered(ctx.actor.member).filter(update=ctx.update, topic=question.topic, text=question.text)
+        question = moved.first() or question
+    return _decide(ctx, question, number)
 
 
 @tool(BUTTONS_ONLY)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Ask, Card, Option, escape, said, undo_button
-from agentbot.dispatch import all_or_nothing, ask_about
+from agentbot.dispatch import ask_about
 from agentbot.in_hand import bill_in_hand, take_in_hand
 from agentbot.questions import reask, unanswered
 from agentbot.toolbox import Context, Strict, tool
@@ -82,7 +82,7 @@ def bill(
         if pay and shop.payment_finishes_bill:
             ctx.arguments["then"] = then = "finish"
 
-        counter = Counter(ctx, draft)
+        counter = AtCounter(ctx, draft)
         if pay or advance:
             tenders = [Tender(each.mode, each.amount, each.ref) for each in pay or ()]
             set_payment(ctx.actor, draft, tenders or [Tender(**each) for each in draft.tenders], keep_change=advance)
@@ -100,7 +100,7 @@ def bill(
         return counter.card()
 
 
-class Counter:
+class AtCounter:
     """One call's work on one bill, and the questions that it raises."""
 
     def __init__(self, ctx: Context, draft: Bill) -> None:
@@ -115,7 +115,7 @@ class Counter:
     def asking(self, arguments: Arguments, item: Item | None = None) -> Iterator[None]:
         ctx, again = self.ctx, self.rest | arguments
         try:
-            with all_or_nothing(ctx):
+            with open_books(ctx.actor):
                 yield
         except Refused as problem:
             self.draft.refresh_from_db()

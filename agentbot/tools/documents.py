@@ -2,7 +2,7 @@ from django.utils.translation import gettext as _
 
 from agentbot.cards import Button, Card, document, said
 from agentbot.in_hand import bill_in_hand
-from agentbot.toolbox import Context, tool
+from agentbot.toolbox import Context, always, tool
 from agentbot.tools.arguments import Day
 from billing.models import Invoice
 from billing.selectors.invoices import latest_invoices, the_invoice
@@ -13,7 +13,7 @@ from store.money import rupees
 SHOWN_INVOICES = 10
 
 
-@tool()
+@tool(only_reads=always)
 def invoice(
     ctx: Context,
     number: str = "",

@@ -20,7 +20,7 @@ from store.money import rupees
 Act = Literal["show", "credit", "got", "gave", "waive", "promise", "remind"]
 
 
-@tool()
+@tool(only_reads=lambda call: call["do"] in ("show", "remind"))
 def khata(
     ctx: Context,
     name: str = "",

@@ -1,14 +1,14 @@
 """Moving in from a file, and moving out to one."""
 
 from django.utils.translation import gettext as _
-from store.selectors.rates import unrated_groups
-from store.services.rates import confirm_rates
 
 from agentbot.cards import Ask, Button, Card, Option, document, noted, recorded, said, shown
-from agentbot.toolbox import BUTTONS_ONLY, Context, tool
+from agentbot.toolbox import BUTTONS_ONLY, Context, always, tool
 from khata import importing
 from store import gst
 from store.errors import Refused
+from store.selectors.rates import unrated, unrated_groups
+from store.services.rates import confirm_rates
 
 SHOWN_REMARKS = 15
 
@@ -33,7 +33,7 @@ def _sheet(ctx: Context, upload: int, caption: str, **_others: object) -> import
     )
 
 
-@tool(BUTTONS_ONLY, prepare=_sheet)
+@tool(BUTTONS_ONLY, prepare=_sheet, only_reads=lambda call: not call["confirmed"])
 def import_file(ctx: Context, upload: int, caption: str = "", confirmed: bool = False) -> Card:
     """Importing twice adds nothing twice, so a second tap is harmless."""
     report = (importing.apply if confirmed else importing.preview)(ctx.actor, ctx.prepared)
@@ -44,11 +44,11 @@ def import_file(ctx: Context, upload: int, caption: str = "", confirmed: bool = 
         return shown(
             "import", Button(_("Import"), "import_file", ctx.arguments | {"confirmed": True}), preview=True, **facts
         )
-    unrated = ctx.shop.charges_gst and ctx.shop.products.filter(rates=None).exists()
-    return recorded("import", *[Button(_("Set GST rates"), "rates")] * unrated, **facts)
+    needs_rates = ctx.shop.charges_gst and unrated(ctx.shop).exists()
+    return recorded("import", *[Button(_("Set GST rates"), "rates")] * needs_rates, **facts)
 
 
-@tool("documents")
+@tool("documents", only_reads=always)
 def rates(ctx: Context) -> list[Card]:
     """Suggest GST rates, in groups, for products that have none."""
     ctx.actor.must_own(_("confirm GST rates"))

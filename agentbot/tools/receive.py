@@ -4,7 +4,6 @@ from typing import Annotated
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Ask, Card, Option, recorded, undo_button
-from agentbot.dispatch import all_or_nothing
 from agentbot.toolbox import Context, Strict, tool
 from agentbot.tools.arguments import Day, Hidden, Percent, Rupees, Till, about, read_discount
 from agentbot.tools.khata_words import effect_on_khata
@@ -61,7 +60,7 @@ def receive(
         return ctx.arguments | {key: ctx.arguments.get(key, {}) | {str(line): answer}}
 
     try:
-        with all_or_nothing(ctx), open_books(actor):
+        with open_books(actor):
             arrivals = [
                 replace(_arrival(ctx, goods), includes_found=(found or {}).get(at)) for at, goods in enumerate(items)
             ]

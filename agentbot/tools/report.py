@@ -17,7 +17,7 @@ Kind = Literal["sales", "best", "dead", "hours", "spending", "deck", "close"]
 PeriodName = Literal["today", "yesterday", "week", "last_week", "7_days", "month", "last_month", "year"]
 
 
-@tool()
+@tool(only_reads=lambda call: call["kind"] != "close")
 def report(
     ctx: Context,
     kind: Annotated[Kind, Lower] = "sales",

@@ -58,4 +58,4 @@ def _run_now(ctx: Context, due: Schedule) -> list[Card]:
 
 
 def _described(schedules: list[Schedule]) -> list[tuple[Schedule, str]]:
-    return [(each, WEEKDAYS[(each.day - 1) % 7]) for each in schedules]
+    return [(each, str(WEEKDAYS[(each.day - 1) % 7])) for each in schedules]

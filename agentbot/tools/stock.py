@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from agentbot.cards import Card, first_few, link_button, said, shown
-from agentbot.toolbox import Context, tool
+from agentbot.toolbox import Context, always, tool
 from agentbot.tools import stock_cards
 from agentbot.tools.arguments import Lower
 from billing.reports.buying import orders
@@ -15,7 +15,7 @@ from store.selectors.catalogue import products_of, resolve
 from store.selectors.shelves import expired_milli, older_packs
 
 
-@tool()
+@tool(only_reads=always)
 def stock(
     ctx: Context,
     items: Annotated[list[str] | None, Field(max_length=50)] = None,

@@ -1,5 +1,6 @@
 """Questions answered late, or by someone else, and messages that a question cuts in two."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -141,3 +142,14 @@ def test_a_return_finds_a_bill_by_a_name_with_no_khata(phone):
     phone.say("sold", last("bill", items=[{"item": "maggi", "qty": "2"}], customer="Meena", then="finish"))
     assert "Who is returning it?" in phone.say("/return 1 maggi")
     assert "Refund ₹14" in phone.say("back", last("take_back", items=[{"item": "maggi"}], customer="meena"))
+
+
+def test_one_message_can_answer_two_questions(phone, model):
+    phone.say("sold", last("bill", items=[{"item": "atta"}, {"item": "parle g"}], then="finish"))
+
+    def both(request):
+        numbers = re.findall(r"(\d+)=(?:Pillsbury|Parle-G 90g)", request["messages"][-2]["content"])
+        return [call("answer", option=numbers[0]), last("answer", option=numbers[1])]
+
+    phone.say("pillsbury, and the ten", both)
+    assert Invoice.objects.get().total_paise == 68_00

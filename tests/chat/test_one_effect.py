@@ -115,3 +115,13 @@ def test_a_reply_repeats_at_most_once_and_keeps_its_place(keypad, telegram, time
     later(time_machine)
     assert [sent.text[3] for sent in telegram.sent] == ["1"] * copies + ["2", "3"]
     assert Transfer.objects.count() == 3
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [call("khata", name="Ramesh", do="credit", amount=14), call("bill", items=[{"item": "maggi"}], then="finish")],
+)
+def test_a_model_that_repeats_its_call_posts_once(phone, model, echo):
+    model.otherwise = echo
+    assert phone.say("once").count("✅") == 1
+    assert (Transfer.objects.get().amount_paise, len(model.requests)) == (14_00, 2)

@@ -1,6 +1,7 @@
 """A real SMTP server on loopback."""
 
 import socket
+import threading
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
@@ -9,6 +10,7 @@ from aiosmtpd.controller import Controller
 class Mailbox:
     def __init__(self):
         self.letters, self.refusals = [], 0
+        self.arrived = threading.Event()
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
@@ -21,4 +23,5 @@ class Mailbox:
             self.refusals -= 1
             return "451 Try again later"
         self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
+        self.arrived.set()
         return "250 OK"

@@ -30,6 +30,7 @@ class Sent:
     buttons: dict = field(default_factory=dict)
     file_name: str = ""
     file: bytes = b""
+    at: float = field(default_factory=time.perf_counter)
 
 
 class FakeTelegram(Server):
