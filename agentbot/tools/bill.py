@@ -65,8 +65,10 @@ def bill(
     if len(items or ()) > MAX_LINES:
         raise Refused(_("A bill takes at most {limit} lines.").format(limit=MAX_LINES))
     with open_books(ctx.actor) as shop:
-        draft = _choose(ctx, bill, items or [], has_customer=bool(customer), closing=then is not None)
-        ctx.arguments["bill"] = draft.reference
+        chosen = _choose(ctx, bill, items or [], has_customer=bool(customer), closing=then is not None)
+        # A new bill is not pinned: a forward's preview rolls it back.
+        ctx.arguments["bill"] = chosen.reference if chosen else ""
+        draft = chosen or _start(ctx)
         if ctx.actor.member == ctx.update.member:  # not when an owner is answering for them
             take_in_hand(ctx.actor.member, draft)
         if ctx.answering and draft.is_open and draft.touched_at > ctx.answering.asked_at:
@@ -108,7 +110,8 @@ class AtCounter:
         with changing(ctx.actor, draft):
             self.questions = unanswered(ctx.actor.member).filter(topic=draft.reference)
         # What still has to happen once a question is answered.
-        self.rest = {key: ctx.arguments[key] for key in ("bill", "discount", "total", "then") if key in ctx.arguments}
+        self.rest = {key: ctx.arguments[key] for key in ("discount", "total", "then") if key in ctx.arguments}
+        self.rest["bill"] = draft.reference
         self.leave = Option(_("Leave it"), "bill", {"bill": draft.reference}, declines=True)
 
     @contextmanager
@@ -187,17 +190,18 @@ class AtCounter:
         return card
 
 
-def _choose(ctx: Context, words: str, items: list[Item], *, has_customer: bool, closing: bool) -> Bill:
+def _choose(ctx: Context, words: str, items: list[Item], *, has_customer: bool, closing: bool) -> Bill | None:
+    """None where a new one is meant."""
     current = bill_in_hand(ctx.actor.member)
     if words and words.casefold() not in CURRENT:
         return the_bill(ctx.shop, words, current)
     only_adds = bool(items) and all(item.op == "add" for item in items)
     if not words and only_adds:
-        return _start(ctx)
+        return None
     if current and (current.is_open or (closing and not items)):
         return current
     if only_adds or (not items and not closing and (has_customer or not words)):
-        return _start(ctx)
+        return None
     raise Refused(_("No bill is open."))
 
 

@@ -109,6 +109,7 @@ def test_a_forward_and_its_comment_are_one_turn_in_either_order(phone, model, te
     assert "It would do this" in arrive_together(phone, *parts[:: 1 if comment_first else -1])
     assert (len(model.requests), Bill.objects.count()) == (1, 0)
     assert all(words in model.requests[0]["messages"][-1]["content"] for words in ("bill this", "words] 2 maggi"))
+    assert "Maggi 70g × 2" in phone.tap("Yes")
 
 
 @pytest.mark.django_db(transaction=True)
