@@ -35,7 +35,8 @@ class Seat:
 
     def __init__(self, member: Member, channel: Chat.Channel) -> None:
         self.member = member
-        self.chat = chat_at(channel, member.pk)
+        # Looking first spares the counter page, which asks every moment, a write transaction.
+        self.chat = Chat.objects.filter(channel=channel, address=member.pk).first() or chat_at(channel, member.pk)
 
     def put(self, kind: Update.Kind, text: str, key: uuid.UUID) -> Update:
         """The same key again is the same message."""

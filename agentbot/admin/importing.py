@@ -7,10 +7,12 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from agentbot.models import Upload
 from khata import importing
+from khata.importing import party_columns
 from store.admin.acts import Act, Done, run
 from store.admin.fields import blaming
 from store.admin.site import site
@@ -18,6 +20,7 @@ from store.admin.viewer import actor_of
 from store.books import Actor
 from store.checks import printable
 from store.errors import Refused
+from store.importing import product_columns
 from store.importing.report import ADDED, CHANGED, SKIPPED, UNCHANGED
 from store.importing.sheets import MAX_MEGABYTES
 from store.selectors.rates import unrated
@@ -26,16 +29,16 @@ ROWS_A_PAGE = 100
 # In the order that they need looking at.
 OUTCOMES = {SKIPPED: _("Skipped"), CHANGED: _("Changed"), ADDED: _("Added"), UNCHANGED: _("Unchanged")}
 KINDS = [
-    ("", _("Tell from its headings")),
+    ("", _("Work it out")),
     *zip(importing.KINDS, (_("Products"), _("Customers"), _("Suppliers")), strict=True),
 ]
-AMOUNTS = [("", _("Tell from the figures")), ("rupees", _("Rupees")), ("paise", _("Paise"))]
+AMOUNTS = [("", _("Work it out")), ("rupees", _("Rupees")), ("paise", _("Paise"))]
 
 
 class FileForm(forms.Form):
     file = forms.FileField(
         label=_("File"),
-        help_text=_("CSV, TSV, TXT, XLSX or XLS"),
+        help_text=_("CSV, TSV, TXT, XLSX or XLS. Thousands of rows take some seconds."),
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xls"}),
     )
 
@@ -50,7 +53,11 @@ class Reading(forms.Form):
 
     mapping = forms.CharField(
         label=_("What its columns hold"),
-        help_text=_("One to a line, like Daam=price"),
+        help_text=format_lazy(
+            _("One to a line, like Daam=price. For products: {goods}. For people: {people}."),
+            goods=", ".join(product_columns.FIELDS),
+            people=", ".join(party_columns.FIELDS),
+        ),
         widget=forms.Textarea({"rows": 2}),
         max_length=2000,
         required=False,

@@ -85,7 +85,7 @@ COLUMNS: dict[type[Model], dict[str, Column]] = {
 def _table(shop: Shop, rows: QuerySet[Any]) -> Table:
     model = rows.model
     if model in COLUMNS:
-        table = Table(model.objects.filter(admin_of(model).of_shop(shop.pk)), COLUMNS[model])
+        table = Table(model._default_manager.filter(admin_of(model).of_shop(shop.pk)), COLUMNS[model])
     else:
         exported = (make(Actor(keeper(shop), via="admin")) for make in TABLES.values())
         table = next(table for table in exported if table.source.model is model)

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from billing.models import Purchase
 from khata.admin.books import khata_link, people_meant
+from store import units
 from store.admin.base import BookAdmin
 from store.admin.columns import Column, Link, Table, amount, field, link, money, quantity, rate
 from store.admin.site import site
@@ -12,7 +13,10 @@ from store.admin.vouchers import undo_link, voucher_tables
 LINE = (
     link(_("Item"), "product"),
     quantity(_("Quantity"), "quantity_milli", unit="product__unit"),
-    quantity(_("Of which free"), "free_milli", unit="product__unit"),
+    Column(
+        _("Of which free"),
+        lambda line: (line.free_milli and units.quantity(line.free_milli, line.product.unit)) or None,
+    ),
     Column(_("GST"), lambda line: rate(line.rate_bp)),
     money(_("Amount"), "amount_paise"),
 )

@@ -15,9 +15,9 @@ from store.admin.acts import Act, Done, run
 from store.admin.fields import DayField, RupeesField, blaming
 from store.admin.site import site
 from store.books import Actor
-from store.checks import check_amount
-from store.errors import Refused
+from store.errors import Refused, Unclear
 from store.measures import measure_of
+from store.models import Product
 from store.resolver import name_key
 from store.selectors.catalogue import the_product
 from store.services.movements import worth
@@ -60,6 +60,7 @@ class ReceiveStock(Act):
             self.fields |= {f"{name}{at}": field for name, field in _line_fields().items()}
         self.lines = [{name: self[f"{name}{at}"] for name in _line_fields()} for at in range(count)]
         self.arrivals: dict[int, Arrival] = {}
+        self.guesses: dict[str, list[str]] = {}  # by field, for a tap to fill it with
 
     def clean(self) -> None:
         for at, line in enumerate(self.lines):
@@ -72,22 +73,24 @@ class ReceiveStock(Act):
             self.add_error("mode", _("Say how that amount was paid."))
 
     def _read_line(self, at: int, said: dict[str, Any]) -> None:
-        shop = self.actor.shop
-        for name in ("item", "quantity"):
-            if not said[name]:
-                return self.add_error(f"{name}{at}", forms.Field.default_error_messages["required"])
-        with blaming(self, f"item{at}"):
-            named = shop.products.filter(key=name_key(said["item"]), archived=False).first()
-            product = named or the_product(shop, said["item"])
+        if missing := [name for name in ("item", "quantity") if not said[name]]:
+            self.add_error(f"{missing[0]}{at}", forms.Field.default_error_messages["required"])
+        elif product := self._product(f"item{at}", said["item"]):
             with blaming(self, f"quantity{at}"):
                 milli = measure_of(product, said["quantity"])
-                with blaming(self, f"cost{at}"):
-                    cost = (
-                        None if said["cost"] is None else worth(check_amount(said["cost"], str(_("The cost"))), milli)
-                    )
-                    found = {"yes": True, "no": False}.get(said["found"])
-                    self.arrivals[at] = Arrival(product, milli, cost, said["mrp"], said["price"], said["expiry"], found)
-        return None
+                cost, found = worth(said["cost"], milli), {"yes": True, "no": False}.get(said["found"])
+                self.arrivals[at] = Arrival(product, milli, cost, said["mrp"], said["price"], said["expiry"], found)
+
+    def _product(self, field: str, words: str) -> Product | None:
+        shop = self.actor.shop
+        try:
+            return shop.products.filter(key=name_key(words), archived=False).first() or the_product(shop, words)
+        except Unclear as doubt:
+            self.add_error(field, str(doubt))
+            ids = [candidate.product for candidate in doubt.candidates if candidate.product]
+            named = shop.products.in_bulk(ids)
+            self.guesses[field] = [named[pk].name for pk in ids]
+            return None
 
     def perform(self, actor: Actor) -> Done:
         said = self.cleaned_data
@@ -109,7 +112,9 @@ class ReceiveStock(Act):
 def receive(request: HttpRequest) -> HttpResponse:
     form = ReceiveStock(request)
     shop = form.actor.shop
-    names = {"products": shop.products.filter(archived=False).order_by("name").values_list("name", flat=True)}
+    names: dict[str, Any] = {
+        "products": shop.products.filter(archived=False).order_by("name").values_list("name", flat=True)
+    }
     if form.actor.member.is_owner:
         names["suppliers"] = parties(shop, Party.Kind.SUPPLIER).order_by("name").values_list("name", flat=True)
     return run(request, form, names=names, max_lines=MAX_LINES)

@@ -65,7 +65,7 @@ def run(request: HttpRequest, form: Act, **facts: Any) -> HttpResponse:
             return _post_once(request, form, actor, key)
         except NeedsApproval as doubt:
             if doubt.for_owner:
-                words = _("Only an owner can agree to this, so nothing was recorded. Ask one, or use the Counter page.")
+                words = _("Only an owner can agree to this, so nothing was recorded. Say it at the Counter to ask one.")
                 form.add_error(None, f"{doubt} {words}")
             else:
                 facts |= {"question": explained(doubt), "confirm": signer.sign_object([*actor.granted, doubt.concern])}

@@ -190,7 +190,7 @@ class BookAdmin(ModelAdmin):
         at_home = member is not None and read(record, self.shop_path) == member.shop
         context = {
             "opts": self.opts,
-            "links": [*(self.forms_for(record) if at_home else []), *self.documents_for(record)],
+            "links": [*self.documents_for(record), *(self.forms_for(record) if at_home else [])],
             "title": heading,
             "facts": [(name, shown) for name, shown in facts if shown != UNKNOWN],
             "tables": [self._filled(request, table) for table in self.tables(request, record)],

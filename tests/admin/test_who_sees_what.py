@@ -1,15 +1,26 @@
 import re
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
+from django.contrib.admin.models import LogEntry
 from django.urls import URLResolver, reverse
 
-from agentbot.models import Call, Chat, Reply, Update
+from agentbot import subscriptions
+from agentbot.models import Call, Chat, Note, Reply, Schedule, Update, Upload
+from billing.models import Invoice, Purchase
+from khata.models import Party, Transfer
 from store.admin.site import site
-from store.models import Member
-from store.services.members import remove_member
+from store.models import Member, Product, Voucher
+from store.services.members import invite, remove_member
 from store.signin import signin_link
-from tests.admin.conftest import COSTS, message, signed_in, trade
+from tests.admin.conftest import COSTS, message, signed_in, submit, trade
+
+# What the id in a page's address stands for.
+ROWS = {"product": Product, "voucher": Voucher, "invoice": Invoice, "party": Party, "upload": Upload, "reply": Reply}
+RECORDS = ("change", "history", "edit_product", "undo", "invoice", "receipt", "statement", "counter_file")
+OWNERS_PAGES = ("list_csv", "documents", "export", "import", "import_preview", "rates")
 
 
 @pytest.fixture(autouse=True)
@@ -42,15 +53,30 @@ def every_url():
                 urls[reverse("admin:app_list", args=[model._meta.app_label])] = (None, entry.name)
         elif entry.name == "view_on_site":
             urls[reverse("admin:view_on_site", args=[1, 1])] = (None, entry.name)
+        elif entry.name == "list_csv":
+            for model in models():
+                urls[reverse("admin:list_csv", args=model._meta.label_lower.split("."))] = (model, entry.name)
+        elif entry.name and entry.pattern.converters:
+            (model,) = (ROWS[name] for name in entry.pattern.converters)
+            for pk in model.objects.values_list("pk", flat=True):
+                urls[reverse(f"admin:{entry.name}", args=[pk])] = (model, entry.name)
         elif entry.name:
             urls[reverse(f"admin:{entry.name}")] = (None, entry.name)
     return urls
 
 
+def text_of(response):
+    content = response.getvalue()
+    if content.startswith(b"PK"):
+        with ZipFile(BytesIO(content)) as archive:
+            return "".join(archive.read(name).decode() for name in archive.namelist())
+    return "" if content.startswith(b"%PDF") else content.decode()
+
+
 def visit(client, urls):
     responses = {url: client.get(url) for url in urls}
     assert all(response.status_code < 500 for response in responses.values())
-    pages = "".join(response.text for response in responses.values() if not response.streaming)
+    pages = "".join(map(text_of, responses.values()))
     # Icons and colours hold decimals of their own.
     return {url: response.status_code for url, response in responses.items()}, re.sub(r"oklch\(.*?\)", "", pages)
 
@@ -62,29 +88,56 @@ def of_pages(urls, *pages):
 def test_an_owner_opens_every_list_and_record_with_its_costs(owner, day):
     urls = every_url()
     status, text = visit(signed_in(owner), urls)
-    assert {status[url] for url in of_pages(urls, "index", "changelist", "change", "history", "pdf")} == {200}
+    assert {
+        status[url] for url in of_pages(urls, "index", "changelist", "change", "invoice", "receipt", *OWNERS_PAGES)
+    } == {200}
     assert {status[url] for url in of_pages(urls, "add", "delete")} == {403}
+    assert 200 in {status[url] for url in of_pages(urls, "counter_file")}
     assert [cost for cost in COSTS if cost not in text] == []
 
 
-def test_staff_see_the_books_without_costs_members_or_the_conversations_of_others(staff, day):
+def test_staff_see_the_books_without_costs_suppliers_or_the_conversations_of_others(staff, day):
     urls = every_url()
     status, text = visit(signed_in(staff), urls)
-    for url in of_pages(urls, "index", "changelist", "change", "pdf"):
+    buying = [day.supplier, day.payout, *Transfer.objects.filter(party=day.supplier)]
+    for url in of_pages(urls, "index", "changelist", "change"):
         model, page = urls[url]
-        hidden = model is Member or (model is Update and page == "change")
+        hidden = (
+            model in (Member, Purchase, Note, Schedule, LogEntry)
+            or (model in (Update, Reply) and page == "change")
+            or url in [url_of(type(row), "change", row.pk) for row in buying]
+        )
         assert (status[url] != 200) == hidden, url
+    assert {status[url] for url in of_pages(urls, *OWNERS_PAGES)} == {403}
+    assert {status[url] for url in of_pages(urls, "counter_file")} == {404}
+    statements = [status[reverse("admin:statement", args=[party.pk])] for party in (day.party, day.supplier)]
+    assert statements == [200, 404]
     assert "Kesar Sugar" in text
-    assert [secret for secret in (*COSTS, "wants sugar", "Margin") if secret in text] == []
+    secrets = (*COSTS, "wants sugar", "/pdf INV", "Margin", "Kesar Wholesale", "Kesar note")
+    assert [secret for secret in secrets if secret in text] == []
+
+
+def test_a_superuser_who_is_a_member_changes_only_their_own_shop(owner, day, outsider, admin_user, admin_client):
+    Member.objects.filter(pk=outsider.member.pk).update(user=admin_user)
+    assert "edit-product" not in admin_client.get(url_of(Product, "change", day.product.pk)).text
+    assert admin_client.get(reverse("admin:edit_product", args=[day.product.pk])).status_code == 404
+    assert admin_client.get(reverse("admin:undo", args=[day.payout.pk])).status_code == 404
+    submit(admin_client, "/admin/add-product/", name="Tea")
+    assert Product.objects.get(name="Tea").shop == outsider.shop
 
 
 def test_another_shops_owner_finds_nothing_of_this_shop(day, request):
     urls = every_url()
     outsider = request.getfixturevalue("outsider")
     trade(outsider, "Tulsi")
-    status, text = visit(signed_in(outsider), urls)
-    assert {status[url] for url in of_pages(urls, "change", "pdf")} == {404}
-    assert 200 not in {status[url] for url in of_pages(urls, "history", "delete")}
+    client = signed_in(outsider)
+    status, text = visit(
+        client, [*urls, *(f"{url}?shop={day.product.shop_id}" for url in of_pages(urls, *OWNERS_PAGES))]
+    )
+    for url in of_pages(urls, "edit_product", "undo"):
+        assert client.post(url, {"ticket": "1", "name": "Mine", "price": "1"}).status_code == 404
+    assert {status[url] for url in of_pages(urls, *RECORDS)} == {404}
+    assert 200 not in {status[url] for url in of_pages(urls, "import_preview", "delete")}
     assert "Tulsi Sugar" in text
     assert "Kesar" not in text
     assert "Test Stores" not in text
@@ -107,7 +160,8 @@ def test_a_superuser_sees_every_shop_and_changes_nothing(day, outsider, admin_cl
     assert {status[url] for url in of_pages(urls, "changelist", "change")} == {200}
     assert "Kesar Sugar" in text
     assert "Tulsi Sugar" in text
-    for url in of_pages(urls, "add", "change", "delete"):
+    forms = ("add_product", "edit_product", "receive", "payment", "undo", "import", "import_preview", "rates")
+    for url in of_pages(urls, "add", "change", "delete", "counter_messages", *forms):
         assert admin_client.post(url, {"name": "Changed", "post": "yes"}).status_code == 403, url
     for model in models():
         before = model.objects.count()
@@ -161,9 +215,16 @@ def test_staff_read_their_own_message_but_not_what_it_asked_the_owner(owner, sta
     assert "37.13" in signed_in(owner).get(url).text
 
 
-def test_an_owner_cannot_lift_a_sign_in_link_from_a_conversation(owner, staff):
+def test_nobody_can_lift_a_link_or_a_code_from_a_conversation(owner, staff, day, browser):
     link = signin_link(staff.member, "https://shop.example")
-    update = message(staff, link, reply=link)
-    page = signed_in(owner).get(url_of(Update, "change", update.pk)).text
-    assert "https://shop.example/signin/" in page
-    assert link.split("/")[-2] not in page
+    codes = [invite(owner, role="staff"), subscriptions.offer(owner, day.party)]
+    for secret in (link, *(f"/start {code}" for code in codes)):
+        message(staff, secret, reply=secret).calls.update(result=secret)
+    secrets = [link.split("/")[-2], *(code.removeprefix("khata-") for code in codes)]
+    urls = [url for url, (model, page) in every_url().items() if model in (Update, Reply) and page != "counter_file"]
+    _status, text = visit(browser, urls)
+    assert "https://shop.example/signin/" in text
+    assert "/start khata-…" in text
+    for secret in secrets:
+        assert secret[:12] not in text
+        assert browser.get(url_of(Update, "changelist"), {"q": secret[:12]}).context["cl"].result_count == 0

@@ -15,3 +15,13 @@ document.getElementById("another").addEventListener("click", (event) => {
   line.querySelector("input").focus();
   event.target.hidden = number + 1 >= Number(lines.dataset.most);
 });
+
+for (const guess of document.querySelectorAll("[data-fills]")) {
+  guess.addEventListener("click", () => {
+    const input = document.getElementById(guess.dataset.fills);
+    input.value = guess.textContent;
+    input.removeAttribute("aria-invalid");
+    input.parentElement.querySelector(".errorlist").remove();
+    guess.parentElement.remove();
+  });
+}
