@@ -117,12 +117,8 @@ def _question_repeated_number(actor: Actor, supplier: Party | None, number: str)
     for earlier in same.filter(of_party(supplier, "supplier") if supplier else Q(supplier=None)) if number else ():
         # Suppliers start their numbers again each April.
         if financial_year(earlier.voucher.day) == financial_year(actor.today):
-            question = _("Invoice {number} was already entered on {day}, for {total}. Enter it again?")
-            facts = {
-                "number": number,
-                "day": date_format(earlier.voucher.day, "j M"),
-                "total": rupees(earlier.total_paise),
-            }
+            question = _("Invoice {number} was already entered on {day}. Enter it again?")
+            facts = {"number": number, "day": date_format(earlier.voucher.day, "j M")}
             actor.must_confirm(f"repeat:{earlier.voucher_id}", question.format(**facts))
 
 
