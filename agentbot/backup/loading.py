@@ -65,8 +65,7 @@ def _inserter(model: type[Model], columns: list[str]) -> Callable[[list[list[Any
     if any(each._meta.app_label not in APPS for each in touched):
         raise ValueError(f"{model._meta.label} is not part of a backup")
     quote = connection.ops.quote_name
-    names, marks = ", ".join(quote(field.column) for field in fields), ", ".join(["%s"] * len(fields))
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})"
+    into = f"{quote(model._meta.db_table)} ({', '.join(quote(field.column) for field in fields)})"
     native = IntegerField | CharField | TextField | ForeignKey
     converted = [(at, field) for at, field in enumerate(fields) if not isinstance(field, native)]
 
@@ -75,7 +74,12 @@ def _inserter(model: type[Model], columns: list[str]) -> Callable[[list[list[Any
             for at, field in converted:
                 row[at] = field.get_db_prep_save(field.to_python(row[at]), connection)
         with connection.cursor() as cursor:
-            cursor.executemany(statement, rows)
+            if connection.vendor == "sqlite":
+                cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+                return
+            with connection.wrap_database_errors, cursor.copy(f"COPY {into} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
 
     return insert
 

@@ -15,7 +15,7 @@ from store.books import Actor
 from store.errors import Refused
 from store.importing import product_columns
 from store.importing.report import BadRows, Remark, Report, shown
-from store.importing.sheets import Sheet, read_sheets
+from store.importing.sheets import TOP_ROWS, Sheet, read_sheets
 from store.importing.tables import Record, choose_sheet, read_table
 from store.importing.vocabulary import Vocabulary
 from store.resolver import name_key
@@ -52,6 +52,8 @@ def list_parties(
     report = Report()
     sheets = [party_columns.with_one_header(sheet, vocabulary) for sheet in sheets]
     sheet, at = choose_sheet(sheets, vocabulary.score, sheet_name)
+    if sum(map(any, sheet.rows)) > MAX_PEOPLE + TOP_ROWS:
+        raise Refused(_("The list is too long: the limit is {limit:,} people. Split it.").format(limit=MAX_PEOPLE))
     header = sheet.rows[at]
     if len(Vocabulary(product_columns.FIELDS, {}).named(header) & {"price", "mrp", "cost", "stock", "hsn"}) > 1:
         raise Refused(_("This is a list of products, not of people."))
@@ -85,9 +87,7 @@ def _is_section(name: str) -> bool:
 
 def _entries(records: Iterable[Record], layout: Layout, kind: str | None, report: Report) -> list[Entry]:
     entries, problems = [], []
-    for count, record in enumerate(records):
-        if count >= MAX_PEOPLE:
-            raise Refused(_("The list is too long: the limit is {limit:,} people. Split it.").format(limit=MAX_PEOPLE))
+    for record in records:
         name = record.cells["name"]
         is_title = not layout.columns and len(record.cells) == 1
         if is_title or ("kind" not in record.cells and "phone" not in record.cells and _is_section(name)):

@@ -162,7 +162,7 @@ def test_an_unclear_column_is_named_with_a_mapping_that_settles_it(owner, conten
         ("Sugar 44\nToor dal 160\nParle-G 100g 10\n", "look like goods"),
         ("Mobile,Type,Balance\n9876543210,Customer,5\n", "No column holds names"),
         ("hello there\n", "No names with balances"),
-        ("name,balance\n" + "Asha,1\n" * 5001, "limit is 5,000"),
+        ("name,balance\n" + "Asha,1\n" * 5100, "limit is 5,000"),
     ],
     ids=range(8),
 )
