@@ -14,14 +14,15 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from agentbot import press
+from agentbot.backup import write_backup
 from agentbot.cards import Arguments, escape
 from agentbot.models import Reply
-from billing import export
 from billing.documents.invoice import invoice_html, preview_html
 from billing.documents.pack import render_gstr1, render_workbook
 from billing.documents.pdf import render_pdf
 from billing.documents.picture import render_chart
 from billing.documents.statement import statement_html
+from billing.export import export_zip
 from billing.models import Invoice
 from billing.reports.deck import deck_figures
 from billing.reports.pack import pack_figures
@@ -119,12 +120,10 @@ def _gstr1(shop: Shop, document: Arguments) -> File:
 
 
 def _export(shop: Shop, document: Arguments) -> File:
-    return File(f"books-{timezone.localdate()}.zip", export.export_zip(Actor(keeper(shop), via="export")))
+    return File(f"books-{timezone.localdate()}.zip", export_zip(Actor(keeper(shop), via="export")))
 
 
 def _backup(shop: Shop, document: Arguments) -> File:
-    from agentbot.backup import write_backup
-
     write_backup(content := BytesIO(), shop)
     return File(f"backup-{timezone.localdate()}.kirana", content.getvalue())
 

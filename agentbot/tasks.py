@@ -9,6 +9,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from agentbot.appointments import send_due_reports
+from agentbot.backup import nightly
 from agentbot.delivery import send_waiting
 from agentbot.leases import busy_chats
 from agentbot.models import Chat, Lease, Reply, Update, Upload
@@ -45,6 +46,11 @@ def keep_appointments() -> None:
     remind_of_forgotten_bills()
     send_due_reports()
     Upload.objects.filter(created_at__lt=timezone.now() - UPLOAD_LIFE).delete()
+
+
+@shared_task
+def back_up() -> None:
+    nightly()
 
 
 @shared_task

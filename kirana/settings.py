@@ -145,7 +145,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE = {
     name: {"task": f"agentbot.tasks.{name}", "schedule": seconds, "options": {"expires": 5 * seconds}}
-    for name, seconds in (("sweep", 2), ("keep_appointments", 10))
+    for name, seconds in (("sweep", 2), ("keep_appointments", 10), ("back_up", 30))
 }
 
 LOGGING = {
