@@ -131,7 +131,9 @@ def _words(part: Update) -> str:
         "[Voice note, perhaps misheard]": part.kind == Update.Kind.VOICE,
         "[Photo: a list is a bill, a supplier's invoice is receive]": part.kind == Update.Kind.PHOTO,
     }
-    return " ".join([*(mark for mark, applies in marks.items() if applies), part.text]).strip()
+    return " ".join(
+        [*(mark for mark, applies in marks.items() if applies), part.text, "[End of forward]" * part.forwarded]
+    ).strip()
 
 
 def _pictures(update: Update) -> list[Arguments]:

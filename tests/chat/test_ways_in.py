@@ -121,7 +121,7 @@ def test_a_part_that_comes_while_the_model_is_busy_joins_the_turn(phone, model, 
         return CREDIT
 
     assert phone.say(first, second_part_arrives, "Whose is it?").count("💬") == 1
-    assert model.requests[1]["messages"][-1]["content"].endswith("the rest")
+    assert "the rest" in model.requests[1]["messages"][-1]["content"]
     assert not Transfer.objects.exists()
 
 
