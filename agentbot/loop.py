@@ -31,7 +31,8 @@ def converse(turn: Turn) -> list[Card]:
                 return []
         elif not invented_figures(update, step):
             return _closing_words(update, step.message["content"])
-    return [said(f"⚠️ {_('I could not work that out. Please say it another way.')} {what_was_recorded(update)}")]
+    apology = _("I could not work that out. Please say it another way.")
+    return [said(f"⚠️ {apology} {what_was_recorded(update)}")]
 
 
 def stall(update: Update, trouble: Unavailable) -> Card:

@@ -28,9 +28,10 @@ def measure(text: str, *, name: str, unit: str, zero: bool = False) -> int:
         size = pack_size(name) if unit == units.PIECE else None
         if not size or size[1] != spoken.unit or milli % size[0]:
             wrong = (
-                _("{name} is counted in packets") if unit == units.PIECE else _("{name} is sold loose, by the {unit}")
+                _("{name} is counted in packets, so “{text}” does not fit.")
+                if unit == units.PIECE
+                else _("{name} is sold loose, by the {unit}, so “{text}” does not fit.")
             )
-            wrong += _(", so “{text}” does not fit.")
             raise Refused(wrong.format(name=name, unit=unit, text=text[:40]))
         milli = milli // size[0] * units.ONE
     return check_quantity(milli, unit, name, zero=zero)

@@ -83,7 +83,7 @@ def _latest_sale(ctx: Context, goods: list[returns.Back], whose: Q) -> Invoice |
 def _ask_whose(ctx: Context, sales: list[Invoice]) -> Card:
     options = [
         Option(
-            f"{sale.buyer_name or _('A walk-in')} · {date_format(sale.day, 'j M')}",
+            " · ".join([sale.buyer_name or _("A walk-in"), date_format(sale.day, "j M")]),
             "take_back",
             ctx.arguments | {"invoice": sale.reference},
         )

@@ -1,5 +1,6 @@
 """Undo, written once: a voucher that mirrors another and keeps who, when and why."""
 
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from billing.models import Invoice
@@ -59,5 +60,5 @@ def _approve(actor: Actor, voucher: Voucher) -> None:
     elif own and actor.now - voucher.created_at < A_FEW_MINUTES:
         return
     question = _("Undo “{entry}”, entered by {who} on {day}?")
-    facts = {"entry": voucher.summary, "who": voucher.member.name, "day": f"{voucher.day.day} {voucher.day:%b}"}
+    facts = {"entry": voucher.summary, "who": voucher.member.name, "day": date_format(voucher.day, "j M")}
     actor.must_have_owner_confirm(f"undo:{voucher.pk}", question.format(**facts))

@@ -64,8 +64,9 @@ def shelf(owner):
 
 @pytest.fixture
 def keypad(owner, shelf, telegram):
-    """The owner's phone, with no model set."""
+    """The owner's phone, with no model set. Its cards stay English, whatever words a test sends."""
     Member.objects.create(shop=owner.shop, name="Boss", role="owner", telegram_id=111)
+    owner.shop.members.update(language_is_fixed=True)
     return Phone(telegram, 111)
 
 
@@ -77,5 +78,6 @@ def phone(keypad, model):
 
 @pytest.fixture
 def helper(staff, phone):
+    Member.objects.filter(pk=staff.member.pk).update(language_is_fixed=True)
     phone.say("/start")
     return Phone(phone.telegram, staff.member.telegram_id, phone.model)
