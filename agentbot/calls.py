@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -44,8 +45,13 @@ def run_call(
     with _noting_refusal(call):
         if isinstance(arguments, str):
             arguments, call.last = read_call(name, arguments)
-            _refuse_echo(update, step, name, arguments)
-        actor = Actor(turn.member, via=update.chat.channel, update_id=update.pk)
+        call.arguments = arguments
+        # A model that misses its own result sends the call again. Only calls made together can be meant twice.
+        if step > 1 and arguments in [
+            each.arguments for each in update.calls.filter(step__lt=step, tool=name, changed=True)
+        ]:
+            raise Echo
+        actor = Actor(turn.member, via=update.chat.channel, update_id=update.pk, at=_when_it_happened(turn))
         run = ready(Context(actor, update, hearsay=step > 0 and update.is_hearsay), name, arguments)
     with transaction.atomic():
         turn.lease.renew()
@@ -53,19 +59,21 @@ def run_call(
             with _noting_refusal(call):
                 cards = run()
                 goes_on = bool(rest) and name == rest[0]["name"] == "answer"  # to a card's next question
-                waits = bool(rest) and not goes_on and hold_back(cards, rest)
+                waits = (
+                    bool(rest) and not goes_on and hold_back(cards, [each | {"of": update.text[:200]} for each in rest])
+                )
                 _note_cards(turn, call, cards)
                 call.status = Call.Status.WAITING if waits else Call.Status.DONE if goes_on else call.status
         call.save()
     return call
 
 
-def _refuse_echo(update: Update, step: int, name: str, arguments: Arguments) -> None:
-    """A model that misses its own result sends the call again. Only calls made together can be meant twice."""
-    for earlier in update.calls.filter(step__lt=step, tool=name, changed=True) if step > 1 else ():
-        request = update.steps.get(number=earlier.step).message["tool_calls"][earlier.position]["function"]
-        if read_call(name, request["arguments"])[0] == arguments:
-            raise Echo
+def _when_it_happened(turn: Turn) -> datetime | None:
+    """A message that waited out a power cut is entered for its own time, but never before the entry ahead of it."""
+    if not turn.update.is_late:
+        return None
+    ahead = turn.member.shop.vouchers.order_by("-pk").values_list("created_at", flat=True)[:1]
+    return max([turn.update.sent_at, *ahead])
 
 
 def skip_call(turn: Turn, position: int, name: str, stopped_by: Call) -> None:

@@ -103,6 +103,7 @@ NAMING_KEYS = frozenset({"item", "items", "name", "customer", "supplier", "produ
 def _preview(cards: list[Card]) -> NeedsApproval:
     """Forwarded or photographed words are someone else's, so what they would do is shown and rolled back."""
     effect = "\n".join(card.text.removeprefix(RECORDED).strip() for card in cards if card.changed)
+    effect += "".join(f"\n❓ {ask.text}" for card in cards for ask in card.asks)
     question = _(
         "Nothing is recorded from a forward or a photo until you agree. It would do this:\n\n{effect}\n\nGo ahead?"
     )

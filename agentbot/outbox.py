@@ -64,17 +64,19 @@ def queue_email(shop: Shop, address: str, cards: list[Card]) -> None:
 
 
 def button_data(reply: Reply, position: int) -> str:
-    return f"{reply.pk}:{position}"
+    """The time is there because a restored shop uses its reply ids again."""
+    return f"{reply.pk}:{position}:{reply.created_at.timestamp():.3f}"
 
 
 def pressed(update: Update) -> tuple[str, Arguments]:
     """The call behind a tap. Its data can be forged, so it must name a button that was sent to this member."""
-    match = re.fullmatch(r"([0-9]{1,15}):([0-9]{1,2})", update.text.partition(" ")[0])
+    data = update.text.partition(" ")[0]
+    match = re.match(r"([0-9]{1,15}):([0-9]{1,2}):", data)
     reply = Reply.objects.filter(pk=match[1], member=update.member).first() if match else None
-    if not (match and reply and int(match[2]) < len(reply.buttons)):
+    if not (match and reply and int(match[2]) < len(reply.buttons) and data == button_data(reply, int(match[2]))):
         raise Refused(_("That button no longer works."))
     button = reply.buttons[int(match[2])]
-    update.text = f"{match[0]} {button['label']}"
+    update.text = f"{data} {button['label']}"
     update.save(update_fields=["text"])
     return button["tool"], button["arguments"]
 

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Arguments, Ask, Button, Card, Option, escape
+from agentbot.cards import Arguments, Ask, Button, Card, Option, escape, said
 from agentbot.models import Question, Update
 from store.models import Member
 from store.selectors.shops import owners
@@ -23,11 +23,14 @@ def unanswered(member: Member) -> QuerySet[Question]:
 def pending(member: Member, update: Update) -> list[Question]:
     """What this message can answer in words: only the questions raised by the one just before it."""
     earlier = update.chat.updates.filter(pk__lt=update.pk, part_of=None, done_at__isnull=False).order_by("-pk")
+    earlier = earlier.exclude(kind=Update.Kind.EDIT, replies=None)  # Telegram reports edits that nobody made
     # The one answered last, which after a Retry is not the one sent last.
     before = max(earlier.values_list("done_at", "pk")[:3], default=(None, None))[1]
     # Those that this turn has settled stay listed, so that the options keep the numbers that the model was given.
     listed = unanswered(member) | member.questions.filter(answered_at__gte=update.received_at)
-    return list(listed.filter(update=before, owners_only=False).order_by("pk")) if before else []
+    # A message that was already on its way cannot be the answer.
+    seen = listed.filter(update=before, owners_only=False, asked_at__lte=update.received_at)
+    return list(seen.order_by("pk")) if before else []
 
 
 def reask(questions: QuerySet[Question]) -> list[Ask]:
@@ -36,6 +39,19 @@ def reask(questions: QuerySet[Question]) -> list[Ask]:
     asks = [Ask(each.text, [Option(**option) for option in each.options]) for each in questions]
     questions.update(answered_at=timezone.now())
     return asks
+
+
+def drop(questions: QuerySet[Question]) -> list[Card]:
+    """Close these unanswered, and say so of whatever was waiting on them."""
+    waiting = dict.fromkeys(question.rest[0]["of"] for question in questions if question.rest)
+    questions.update(answered_at=timezone.now())
+    return [not_done(words) for words in waiting]
+
+
+def not_done(message: str) -> Card:
+    return said(
+        "⚠️ " + _("The rest of “{message}” was not done. Say it again if you still want it.").format(message=message)
+    )
 
 
 def hold_back(cards: list[Card], rest: Sequence[Arguments]) -> bool:

@@ -31,9 +31,10 @@ def offer(actor: Actor, party: Party) -> str:
         return code
 
 
-def withdraw(actor: Actor, party: Party) -> None:
+def withdraw(actor: Actor, party: Party) -> bool:
+    """Returns whether there was a link."""
     actor.must_own(_("share a khata with its customer"))
-    Subscription.objects.filter(party=party).delete()
+    return bool(Subscription.objects.filter(party=party).delete()[0])
 
 
 @transaction.atomic
@@ -53,8 +54,7 @@ def opt_in(chat: Chat, code: str, name: str, member: Member | None) -> Card:
 
 def answer(chat: Chat, text: str) -> list[Card]:
     """Nothing, for someone who is nobody's opted-in customer."""
-    # A merged duplicate's link does not open the other khata.
-    parties = [each.party for each in chat.subscriptions.filter(party__merged_into=None).select_related("party__shop")]
+    parties = [each.party for each in chat.subscriptions.select_related("party__shop")]
     if not parties:
         return []
     command = text.casefold().partition("@")[0].strip()

@@ -13,7 +13,7 @@ from agentbot.backup import nightly
 from agentbot.delivery import send_waiting
 from agentbot.leases import busy_chats
 from agentbot.models import Chat, Lease, Reply, Update, Upload
-from agentbot.reminders import remind_of_forgotten_bills
+from agentbot.reminders import drop_expired_questions, remind_of_forgotten_bills
 from agentbot.turns import run_turns
 
 OVERDUE = timedelta(seconds=1)
@@ -44,6 +44,7 @@ def send_replies(chat_id: int) -> None:
 def keep_appointments() -> None:
     """Whatever falls due by the clock. Its replies leave with the next sweep."""
     remind_of_forgotten_bills()
+    drop_expired_questions()
     send_due_reports()
     Upload.objects.filter(created_at__lt=timezone.now() - UPLOAD_LIFE).delete()
 

@@ -1,10 +1,11 @@
 """A chat's messages, one turn at a time and in order."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone, translation
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from agentbot import companions, door, outbox
@@ -64,15 +65,20 @@ def _finish(update: Update, lease: Held, closing: list[Card]) -> set[int]:
     calls = list(update.calls.filter(posted=False))
     cards = [card for call in calls if not _was_mended(call, calls) for card in call.cards]
     cards = _without_repeats(cards) + [card.stored() for card in closing]
-    if heard := [
-        part.text for part in update.with_parts if part.kind == Update.Kind.VOICE and part.text and update.member
-    ]:
-        for card in cards[:1]:
-            card["html"] = escape(f"🎤 “{own_words(' '.join(heard))}”\n\n") + card["html"]
+    if cards and update.member:
+        cards[0]["html"] = escape("".join(f"{line}\n\n" for line in _preamble(update))) + cards[0]["html"]
     update.calls.update(posted=True)
     update.done_at = timezone.now()
     update.save(update_fields=["done_at", "stalled"])
     return outbox.post(update, cards)
+
+
+def _preamble(update: Update) -> Iterator[str]:
+    if update.is_late:
+        sent = date_format(timezone.localtime(update.sent_at), "j M, g:i a")
+        yield "⏰ " + _("This answers your message of {sent}.").format(sent=sent)
+    if heard := [part.text for part in update.with_parts if part.kind == Update.Kind.VOICE and part.text]:
+        yield f"🎤 “{own_words(' '.join(heard))}”"
 
 
 def _was_mended(call: Call, calls: list[Call]) -> bool:

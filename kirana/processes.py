@@ -108,12 +108,15 @@ def need_redis() -> None:
 def _announce_way_in() -> None:
     real_shops = Shop.objects.filter(is_demo=False)
     if not real_shops.exists():
-        client.learn_name()
-        code = invite_first_owner()
-        print("Whoever opens this first owns a new shop, so keep it to yourself:")
-        print(client.invite_link(code) or f"/start {code}   (send this to the bot)", flush=True)
-    elif not real_shops.filter(members__telegram_id__isnull=False).exists():
-        print("Nobody has joined on Telegram yet. The `invite` command prints a link.", flush=True)
+        code, prize = invite_first_owner(), "a new shop"
+    elif real_shops.count() == 1 and not real_shops.filter(members__telegram_id__isnull=False).exists():
+        shop = real_shops.get()
+        code, prize = invite_first_owner(shop), str(shop)
+    else:
+        return
+    client.learn_name()
+    print(f"Whoever opens this first owns {prize}, so keep it to yourself:")
+    print(client.invite_link(code) or f"/start {code}   (send this to the bot)", flush=True)
 
 
 def _warm_up() -> None:

@@ -1,5 +1,6 @@
 """Everything that came in, and how far its turn has got."""
 
+from datetime import timedelta
 from functools import cached_property
 
 from django.db import models
@@ -88,6 +89,11 @@ class Update(models.Model):
         return [self, *sorted(self.parts.all(), key=lambda part: part.pk)]
 
     @property
+    def is_late(self) -> bool:
+        """Telegram keeps a message for a day, so any longer gap is a wrong clock."""
+        return timedelta(minutes=5) < self.received_at - self.sent_at < timedelta(days=1)
+
+    @property
     def is_hearsay(self) -> bool:
         """Whether it holds words that the member did not write, which must never post anything unasked."""
         return any(part.forwarded or part.kind == self.Kind.PHOTO for part in self.with_parts)
@@ -138,6 +144,7 @@ class Call(models.Model):
     step = models.PositiveSmallIntegerField()  # 0 for a button or a slash command
     position = models.PositiveSmallIntegerField()
     tool = models.CharField(max_length=64)
+    arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=9, choices=Status)
     last = models.BooleanField(default=False)
     changed = models.BooleanField(default=False)

@@ -23,6 +23,9 @@ class Question(models.Model):
     answered_by = models.BigIntegerField(null=True)  # the update
     answered_at = models.DateTimeField(null=True)
 
+    class Meta:
+        indexes = [models.Index(fields=["asked_at"], condition=models.Q(answered_at=None), name="question_open")]
+
 
 class InHand(models.Model):
     """The bill that "add" and "done" mean. It stays so once finished, or a second "done" would finish another."""

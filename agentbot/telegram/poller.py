@@ -45,12 +45,13 @@ def poll(stopping: threading.Event) -> None:
 def poll_once(offset: int | None, wait_seconds: int) -> int | None:
     """Returns the next offset. Asking with it is what acknowledges these updates."""
     updates = client.call(lambda bot: bot.get_updates(offset, timeout=wait_seconds, allowed_updates=WANTED))
+    # All are stored before any is answered, so that none seems to have been sent after another's reply.
+    chats = [accept(incoming).chat_id for update in updates if (incoming := read(update))]
     for update in updates:
-        if incoming := read(update):
-            stored = accept(incoming)
-            if query := update.callback_query:
-                _stop_spinner(query.id)
-            tasks.wake(tasks.take_turns, stored.chat_id)
+        if query := update.callback_query:
+            _stop_spinner(query.id)
+    for chat_id in dict.fromkeys(chats):
+        tasks.wake(tasks.take_turns, chat_id)
     return updates[-1].update_id + 1 if updates else offset
 
 

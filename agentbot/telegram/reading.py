@@ -41,7 +41,7 @@ def read(update: telegram.Update) -> Incoming | None:
         incoming,
         kind=kind,
         file=file,
-        text=message.text or message.caption or "",
+        text="" if kind == Kind.VOICE else message.text or message.caption or "",
         forwarded=bool(message.forward_origin or message.via_bot),
         message_id=message.message_id,
         sent_at=message.date,

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Button, Card, Option, escape, refusal, said
 from agentbot.dispatch import HEARSAY, Malformed, read_call, ready
 from agentbot.models import Question
-from agentbot.questions import QUESTION_LIFE, hold_back, pending, unanswered
+from agentbot.questions import QUESTION_LIFE, hold_back, not_done, pending, unanswered
 from agentbot.toolbox import BUTTONS_ONLY, Context, tool
 from store.books import open_books
 from store.errors import Refused
@@ -48,11 +49,11 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
     actor = ctx.actor
     with open_books(actor):
         question.refresh_from_db()
+        if question.asked_at <= timezone.now() - QUESTION_LIFE and not question.answered_by:
+            raise Refused(_("That question has expired. Say it again."))
         if question.answered_at:
             return [said(_("That is already settled, so nothing more was recorded."))]
-        if question.asked_at <= actor.now - QUESTION_LIFE:
-            raise Refused(_("That question has expired. Say it again."))
-        question.answered_at, question.answered_by = actor.now, ctx.update.pk
+        question.answered_at, question.answered_by = timezone.now(), ctx.update.pk
         question.save(update_fields=["answered_at", "answered_by"])
         option = Option(**question.options[number])
         # It runs as whoever asked, so the entry is theirs and its card shows only what they may see.
@@ -65,9 +66,13 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
             )()
         else:
             cards = [said(_("All right. Nothing was recorded."))]
-        if question.rest:
+        # Each question on a card holds the rest of its message, and the last to be answered runs it.
+        others = unanswered(question.member).filter(update=question.update_id, topic=question.topic).exclude(options=[])
+        stopped = option.declines or not option.tool
+        if question.rest and (stopped or not others.exclude(rest=[]).exists()):
+            others.update(rest=[])
             later = replace(ctx, actor=replace(asker, granted=frozenset()), hearsay=question.hearsay)
-            _go_on(later, cards, question.rest, stopped=option.declines or not option.tool)
+            _go_on(later, cards, question.rest, stopped=stopped)
         if question.member == actor.member:
             cards[0].html = "\n".join(filter(None, [cards[0].html, lesson.html]))
             cards[0].buttons += lesson.buttons
@@ -86,7 +91,7 @@ def _go_on(ctx: Context, cards: list[Card], rest: list[Arguments], *, stopped: b
                 card.hearsay = ctx.hearsay
             return
         if stopped or any(card.asks for card in cards):
-            cards.append(said("⚠️ " + _("The rest of that message was not done. Say it again if you still want it.")))
+            cards.append(not_done(request["of"]))
             return
         try:
             cards += ready(ctx, request["name"], read_call(request["name"], request["arguments"])[0])()

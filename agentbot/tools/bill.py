@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated, Literal
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Ask, Card, Option, escape, said, undo_button
 from agentbot.dispatch import ask_about
 from agentbot.in_hand import bill_in_hand, take_in_hand
-from agentbot.questions import reask, unanswered
+from agentbot.questions import drop, reask, unanswered
 from agentbot.toolbox import Context, Strict, tool
 from agentbot.tools.arguments import Hidden, Lower, Rupees, about, read_discount
 from agentbot.tools.bill_cards import finished_cards, open_card
@@ -97,8 +98,7 @@ def bill(
         if then == "finish" and not counter.is_held_up():
             with counter.asking({}):
                 invoice = finish_bill(ctx.actor, draft)
-                unanswered(ctx.actor.member).filter(topic=draft.reference).update(answered_at=ctx.actor.now)
-                return finished_cards(ctx.actor, invoice)
+                return [*finished_cards(ctx.actor, invoice), *drop(counter.questions)]
         return counter.card()
 
 
@@ -109,6 +109,7 @@ class AtCounter:
         self.ctx, self.draft, self.asks, self.not_applied = ctx, draft, list[Ask](), ""
         with changing(ctx.actor, draft):
             self.questions = unanswered(ctx.actor.member).filter(topic=draft.reference)
+        self.unseen = Q(asked_at__gt=ctx.update.received_at) & ~Q(update=ctx.update)
         # What still has to happen once a question is answered.
         self.rest = {key: ctx.arguments[key] for key in ("discount", "total", "then") if key in ctx.arguments}
         self.rest["bill"] = draft.reference
@@ -175,14 +176,16 @@ class AtCounter:
             self.draft.refresh_from_db()
 
     def is_held_up(self) -> bool:
-        """A bill is not finished short of something that the same message asked for."""
+        """A bill is not finished short of something that the same message asked for, or of a question not yet seen."""
         raised_by = [self.ctx.update.pk, *([self.ctx.answering.update_id] if self.ctx.answering else [])]
-        return bool(self.asks) or self.questions.filter(update__in=raised_by).exists()
+        return bool(self.asks) or self.questions.filter(Q(update__in=raised_by) | self.unseen).exists()
 
     def card(self) -> Card:
         card = open_card(self.ctx.actor, self.draft, asking=bool(self.asks))
         if self.not_applied:
             card.html += "\n" + escape(_("{what} is not applied yet.").format(what=self.not_applied))
+        if "then" in self.rest and self.questions.filter(self.unseen).exists():
+            card.html += "\n" + escape(_("Not finished, because a question above is still open."))
         if answered := self.ctx.answering:
             # The message's other questions move to the new card, so that none is overlooked.
             card.asks = reask(self.questions.filter(update=answered.update_id))
@@ -215,13 +218,12 @@ def _start(ctx: Context) -> Bill:
     return start_bill(ctx.actor)
 
 
-def _cancel(ctx: Context, draft: Bill) -> Card:
+def _cancel(ctx: Context, draft: Bill) -> Card | list[Card]:
     if draft.status == Bill.Status.FINISHED:
         words = _("That bill is already finished as {number}.").format(number=draft.invoice.number)
         return said(words, undo_button(draft.invoice.voucher))
     if draft.is_open:
         cancel_bill(ctx.actor, draft)
-    unanswered(ctx.actor.member).filter(topic=draft.reference).update(answered_at=ctx.actor.now)
     card = said(_("{bill} is cancelled. Nothing was sold.").format(bill=draft))
     card.topic, card.changed = draft.reference, True
-    return card
+    return [card, *drop(unanswered(ctx.actor.member).filter(topic=draft.reference))]

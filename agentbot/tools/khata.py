@@ -17,6 +17,8 @@ from store.checks import check_amount
 from store.errors import Refused
 from store.money import rupees
 
+FROM_SUPPLIER = "from-supplier"
+
 Act = Literal["show", "credit", "got", "gave", "waive", "promise", "remind"]
 
 
@@ -53,7 +55,7 @@ def khata(
         entry = give_credit(actor, find_or_open_khata(actor, name), amount, note=note)
     else:
         party = _payer(ctx, name) if do == "got" else the_party(ctx.shop, name)
-        if do == "got" and party.is_supplier and not ctx.answering:
+        if do == "got" and party.is_supplier and FROM_SUPPLIER not in actor.granted:
             return _ask_which_way(ctx, party, check_amount(amount, _("The amount")))
         entry = (take_payment if do == "got" else pay_out)(
             actor, party, amount, mode=mode or "", reference=ref, note=note
@@ -72,7 +74,7 @@ def _ask_which_way(ctx: Context, supplier: Party, amount_paise: int) -> Card:
     facts = {"name": supplier.name, "amount": rupees(amount_paise)}
     options = [
         Option(_("I paid {name}").format(**facts), "khata", ctx.arguments | {"do": "gave"}),
-        Option(_("{name} paid me").format(**facts), "khata", ctx.arguments),
+        Option(_("{name} paid me").format(**facts), "khata", ctx.arguments, [FROM_SUPPLIER]),
     ]
     return Card(asks=[Ask(_("{name} is a supplier. Which way did the {amount} go?").format(**facts), options)])
 

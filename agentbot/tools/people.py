@@ -68,7 +68,10 @@ def merge(ctx: Context, name: Annotated[str, about("The duplicate")], into: str)
     duplicate, kept = the_party(ctx.shop, name), the_party(ctx.shop, into)
     merge_parties(ctx.actor, duplicate=duplicate, into=kept)
     words = _("{duplicate} is now part of {name}'s khata, which stands at {balance}.")
-    return noted(words.format(duplicate=duplicate, name=kept, balance=rupees(balance(kept))))
+    words = words.format(duplicate=duplicate, name=kept, balance=rupees(balance(kept)))
+    if subscriptions.withdraw(ctx.actor, duplicate):
+        words += " " + _("The duplicate's khata link no longer works; ask me for a new one.")
+    return noted(words)
 
 
 @tool("people")

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agentbot.cards import Ask, Card, Option, said
+from agentbot.cards import Ask, Card, Option, said, undo_button
 from agentbot.inbox import Incoming, accept
 from agentbot.models import Update
+from agentbot.questions import unanswered
 from agentbot.toolbox import BUTTONS_ONLY, Context, tool
 from agentbot.tools.undo import undo
 from store.errors import Refused
@@ -30,13 +33,16 @@ def offer_correction(ctx: Context) -> list[Card]:
     before = versions.order_by("-pk").first()
     if before and before.text == edit.text:
         return []  # Telegram reports edits that change nothing
+    # The old words must not be acted on later, by a Retry or a Yes.
+    versions.update(stalled=False)
+    unanswered(ctx.actor.member).filter(update__in=versions).update(answered_at=timezone.now())
     # Its entries include those made on a tap that answered one of its questions.
     turns = [*versions.values_list("pk", flat=True), *versions.values_list("questions__answered_by", flat=True)]
     entries = list(
         ctx.shop.vouchers.filter(update_id__in=filter(None, turns), reverses=None, reversal=None).order_by("-pk")
     )
-    if not entries or not edit.text or versions.filter(file__isnull=False).exists():
-        return [said(f"{words} " + _("Send the correction as a new message."))]
+    if not (entries and edit.text and all(map(_stands_alone, versions))):
+        return [said(f"{words} " + _("Send the correction as a new message."), *map(undo_button, entries[:1]))]
     question = _("Undo “{entries}” and enter “{text}” instead?")
     question = question.format(entries="; ".join(entry.summary for entry in entries), text=edit.text[:300])
     arguments = {"edit": edit.pk, "entries": [entry.reference for entry in entries]}
@@ -47,7 +53,7 @@ def offer_correction(ctx: Context) -> list[Card]:
 
 @tool(BUTTONS_ONLY)
 def correct(ctx: Context, edit: int, entries: list[str]) -> list[Card]:
-    """The undo and the new message commit together, so the correction cannot half happen."""
+    """The undo commits together with the new message, which then has a turn of its own."""
     edited = Update.objects.get(pk=edit, member=ctx.actor.member)
     cards = [
         card for entry in entries for card in undo(replace(ctx, arguments={}), entry, why=_("The message was edited"))
@@ -66,3 +72,11 @@ def correct(ctx: Context, edit: int, entries: list[str]) -> list[Card]:
         )
     )
     return cards
+
+
+def _stands_alone(message: Update) -> bool:
+    """Whether it can be said again. "Done" or "yes" meant the bill or question of its moment."""
+    if message.file or message.calls.filter(Q(tool__in=["answer", "undo"]) | Q(tool="bill", step=0)).exists():
+        return False
+    bills = [call.arguments for call in message.calls.filter(tool="bill", changed=True)]
+    return all(each.get("items") and not each.get("bill") for each in bills)

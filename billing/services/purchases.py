@@ -88,7 +88,7 @@ def send_back(
     """The packs nearest expiry go. The supplier credits their cost, unless another amount was agreed."""
     with open_books(actor) as shop:
         summary = _("Sent back to {name}: {goods}").format(name=supplier.name, goods=listed(goods))
-        actor.staff_must_ask(f"send-back:{summary}:{credit_paise}", f"{summary}?")
+        actor.staff_must_ask(f"send-back:{supplier.pk}:{listed(goods)}:{credit_paise}", f"{summary}?")
         voucher = write_voucher(actor, Voucher.Kind.SENT_BACK, summary, note=note)
         costs = [cost_taken(take_off_shelf(voucher, *line, Movement.Reason.SENT_BACK)) for line in goods]
         if credit_paise is None and None in costs:

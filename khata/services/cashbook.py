@@ -35,7 +35,9 @@ def enter_cash(actor: Actor, kind: str, amount_paise: int, *, what: str = "", mo
         what = check_text(what, _("The note"), 100)
         summary = " · ".join(filter(None, [words.format(amount=rupees(amount_paise)), what]))
         voucher_kind = Voucher.Kind.EXPENSE if kind == "expense" else Voucher.Kind.CASH
-        if earlier := just_posted(actor, voucher_kind).filter(summary=summary).first():
+        side = "transfers__source__kind" if incoming else "transfers__target__kind"
+        alike = {side: other, "transfers__amount_paise": amount_paise, "note__iexact": what}
+        if earlier := just_posted(actor, voucher_kind).filter(**alike).first():
             actor.must_confirm_repeat(earlier)
         voucher = write_voucher(actor, voucher_kind, summary, note=what)
         transfer_either_way(voucher, other, till, amount_paise if incoming else -amount_paise)

@@ -96,6 +96,7 @@ class Member(models.Model):
 class Invite(models.Model):
     shop = models.ForeignKey(Shop, models.CASCADE, null=True)  # none: whoever uses it owns a new shop
     role = models.CharField(max_length=5, choices=Member.Role)
+    at_start_up = models.BooleanField(default=False)
     code_hash = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
     used_at = models.DateTimeField(null=True)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from store.books import Actor, open_books
 from store.checks import printable
 from store.errors import Refused
-from store.models import Invite, Member
+from store.models import Invite, Member, Shop
 from store.services.shops import create_shop
 
 INVITE_LIFE = timedelta(days=2)
@@ -24,10 +24,10 @@ def invite(actor: Actor, *, role: str) -> str:
 
 
 @transaction.atomic
-def invite_first_owner() -> str:
-    """A code that opens a new shop. It replaces any earlier one, which may still sit in a log."""
-    Invite.objects.filter(shop=None, used_at=None).delete()
-    return _issue(Invite(role=Member.Role.OWNER))
+def invite_first_owner(shop: Shop | None = None) -> str:
+    """A code for a new shop, or for one that nobody has joined. The last start-up's, which sits in a log, ends."""
+    Invite.objects.filter(at_start_up=True, used_at=None).delete()
+    return _issue(Invite(shop=shop, role=Member.Role.OWNER, at_start_up=True))
 
 
 @transaction.atomic
@@ -39,6 +39,7 @@ def join(*, code: str, telegram_id: int, name: str) -> Member:
     if not found or not live.update(used_at=now):
         raise Refused(_("This invite is used, expired or mistyped. Ask the shop's owner for a new one."))
     shop = found.shop or create_shop(name="")
+    Invite.objects.filter(shop=shop, at_start_up=True, used_at=None).delete()
     present = Member.objects.filter(telegram_id=telegram_id, active=True).first()
     if present and present.shop_id == shop.pk and (present.is_owner or present.role == found.role):
         raise Refused(_("You are already in this shop. The invite is still unused: forward it to the new person."))

@@ -1,9 +1,10 @@
 """Stock that leaves or changes without a sale: write-offs, counts and repacking."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.db.models import F
+from django.db.models import F, Sum
 from django.utils.translation import gettext as _
 
 from store.books import Actor, just_posted, open_books, write_voucher
@@ -27,6 +28,17 @@ def listed(goods: Goods) -> str:
     return ", ".join(f"{quantity(milli, product.unit)} {product.name}" for product, milli in goods)
 
 
+def question_repeat(actor: Actor, kind: Voucher.Kind, reason: str, goods: Goods) -> None:
+    wanted: Counter[int] = Counter()
+    for product, milli in goods:
+        wanted[product.pk] += milli
+    for earlier in just_posted(actor, kind).filter(movements__product=goods[0][0]):
+        moved = earlier.movements.filter(reason=reason).values_list("product").annotate(Sum("quantity_milli"))
+        if {pk: abs(milli) for pk, milli in moved} == wanted:
+            actor.must_confirm_repeat(earlier)
+            return
+
+
 def take_off_shelf(voucher: Voucher, product: Product, milli: int, reason: str) -> list[Movement]:
     """Nearest expiry first. Expired packs go too, unless the goods are to be used."""
     check_quantity(milli, product.unit, product.name)
@@ -46,9 +58,8 @@ def write_off(actor: Actor, goods: Goods, reason: str, *, note: str = "") -> Vou
         raise Refused(_("Goods are written off as damaged, expired or taken home."))
     with open_books(actor):
         summary = f"{Reason(reason).label}: {listed(goods)}"
-        if earlier := just_posted(actor, Voucher.Kind.WRITE_OFF).filter(summary=summary).first():
-            actor.must_confirm_repeat(earlier)
-        actor.staff_must_ask(f"write-off:{summary}", f"{summary}?")
+        question_repeat(actor, Voucher.Kind.WRITE_OFF, reason, goods)
+        actor.staff_must_ask(f"write-off:{reason}:{listed(goods)}", f"{summary}?")
         voucher = write_voucher(actor, Voucher.Kind.WRITE_OFF, summary, note=note)
         for product, milli in goods:
             take_off_shelf(voucher, product, milli, reason)
@@ -101,9 +112,11 @@ def repack(actor: Actor, source: Product, milli: int, target: Product, made_mill
             source=listed([(source, milli)]), target=listed([(target, made)])
         )
         if expected is not None and made > expected:
-            actor.must_confirm(f"more:{summary}", _("{summary}? That is more than went in.").format(summary=summary))
+            actor.must_confirm(
+                f"more:{milli}:{made}", _("{summary}? That is more than went in.").format(summary=summary)
+            )
         if made != expected:
-            actor.staff_must_ask(f"repack:{summary}", f"{summary}?")
+            actor.staff_must_ask(f"repack:{source.pk}:{milli}:{target.pk}:{made}", f"{summary}?")
         voucher = write_voucher(actor, Voucher.Kind.REPACK, summary)
         out = take_off_shelf(voucher, source, milli, Reason.REPACKED)
         cost = cost_taken(out)

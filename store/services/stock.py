@@ -8,7 +8,7 @@ from django.db.models import OuterRef, Subquery, Sum
 from django.utils.translation import gettext as _
 
 from store import units
-from store.books import Actor, just_posted, open_books, write_voucher
+from store.books import Actor, open_books, write_voucher
 from store.checks import check_amount, check_quantity
 from store.errors import Refused
 from store.models import Batch, Movement, Product, Voucher
@@ -16,7 +16,7 @@ from store.money import divide, rupees
 from store.selectors.shelves import found_since_last_delivery
 from store.services.movements import shelve, take, worth
 from store.services.prices import Prices, approve_prices, reprice
-from store.services.shelves import listed, mark_counted
+from store.services.shelves import listed, mark_counted, question_repeat
 
 MAX_LINES = 200
 
@@ -48,9 +48,9 @@ def receive_stock(actor: Actor, arrivals: Sequence[Arrival], *, note: str = "") 
     with open_books(actor):
         for arrival in arrivals:
             check_quantity(arrival.quantity_milli, arrival.product.unit, arrival.product.name)
-        summary = listed([(arrival.product, arrival.quantity_milli) for arrival in arrivals])
-        _question_repeat(actor, arrivals)
-        voucher = write_voucher(actor, Voucher.Kind.DELIVERY, summary, note=note)
+        goods = [(arrival.product, arrival.quantity_milli) for arrival in arrivals]
+        question_repeat(actor, Voucher.Kind.DELIVERY, Movement.Reason.RECEIVED, goods)
+        voucher = write_voucher(actor, Voucher.Kind.DELIVERY, listed(goods), note=note)
         mark_counted([arrival.product for arrival in arrivals])
         for arrival in arrivals:
             _receive(actor, voucher, arrival)
@@ -94,15 +94,6 @@ def open_stock(actor: Actor, counts: Sequence[tuple[Product, int]]) -> Voucher:
             )
         )
         return voucher
-
-
-def _question_repeat(actor: Actor, arrivals: Sequence[Arrival]) -> None:
-    goods = sorted((arrival.product.pk, arrival.quantity_milli) for arrival in arrivals)
-    for earlier in just_posted(actor, Voucher.Kind.DELIVERY).filter(movements__product=arrivals[0].product):
-        received = earlier.movements.filter(reason=Movement.Reason.RECEIVED)
-        if sorted(received.values_list("product_id", "quantity_milli")) == goods:
-            actor.must_confirm_repeat(earlier)
-            return
 
 
 def _receive(actor: Actor, voucher: Voucher, arrival: Arrival) -> None:

@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from agentbot.models import Reply
 from billing.audit import audit
 from billing.models import DayClose, Invoice
 from billing.services.undo import undo
 from khata.models import Party
 from khata.selectors import balance
+from khata.services.parties import open_khata
 from store.services.stock import Arrival, receive_stock
 from tests.chat.conftest import tick
 from tests.counter import approving, sell, stock_of, stocked
@@ -153,3 +155,78 @@ def test_one_message_can_answer_two_questions(phone, model):
 
     phone.say("pillsbury, and the ten", both)
     assert Invoice.objects.get().total_paise == 68_00
+
+
+ATTA_THEN_CREDIT = [
+    call("bill", items=[{"item": "sugar", "qty": "1", "rate": 30}, {"item": "atta"}]),
+    last("khata", name="Ramesh", do="credit", amount=500),
+]
+
+
+@pytest.mark.parametrize("owner_first", [True, False])
+def test_the_rest_runs_once_after_the_last_question(phone, helper, time_machine, owner, owner_first):
+    helper.say("two things", ATTA_THEN_CREDIT)
+    first, second = [lambda: phone.tap("Yes"), lambda: helper.tap("Pillsbury")][:: 1 if owner_first else -1]
+    first()
+    assert balance(Party.objects.get()) == 0
+    time_machine.move_to(owner.now + timedelta(minutes=11))
+    second()
+    assert balance(Party.objects.get()) == 500_00
+
+
+@pytest.mark.parametrize("ending", ["Cash", "Cancel", "an hour"])
+def test_a_rest_that_never_runs_is_named(phone, owner, time_machine, ending):
+    phone.say(
+        "maggi, atta; 5 on Ramesh", [call("bill", items=[{"item": "maggi"}, {"item": "atta"}]), ATTA_THEN_CREDIT[1]]
+    )
+    if ending == "an hour":
+        time_machine.move_to(owner.now + timedelta(hours=1))
+    reply = phone.after(tick) if ending == "an hour" else phone.tap(ending)
+    assert "The rest of “maggi, atta; 5 on Ramesh” was not done" in reply
+
+
+def test_a_backlog_is_entered_for_the_time_it_was_sent(keypad, telegram, time_machine):
+    evening = datetime(2027, 3, 31, 15, tzinfo=UTC)
+    for hours, command in ((0, "/credit Ramesh 50"), (2, "/credit Ramesh 50"), (2, "/bill 2 maggi"), (2, "/done cash")):
+        time_machine.move_to(evening + timedelta(hours=hours))
+        telegram.say(keypad.user, command)
+    time_machine.move_to(evening + timedelta(hours=12))
+    assert "⏰ This answers your message of 31 Mar, 10:30 p.m." in keypad.after(lambda: None)
+    assert (Invoice.objects.get().number, balance(Party.objects.get())) == ("INV/2627/000001", 100_00)
+
+
+def test_a_backlog_settles_no_question_that_nobody_saw(phone, model, telegram):
+    model.script[:] = [last("khata", name="Meena", do="credit", amount=5000), last("answer", option=1), ""]
+    for text in ("5000 on Meena", "ok", "/bill 2 maggi, 1 atta", "/done cash"):
+        telegram.say(phone.user, text)
+    assert "Not finished" in phone.after(lambda: None)
+    assert (Party.objects.count(), Invoice.objects.count()) == (1, 0)
+
+
+def test_a_suppliers_direction_is_asked_even_after_another_question(keypad, owner):
+    for name in ("Agarwal Traders", "Agarwal Dairy"):
+        open_khata(owner, name=name, kind="supplier")
+    keypad.say("/paid Agarwal 600")
+    assert "Which way" in keypad.tap("Traders")
+
+
+def test_a_button_from_before_a_restore_does_nothing(keypad):
+    keypad.say("/credit Ramesh 5")
+    Reply.objects.update(created_at=datetime(2030, 1, 1, tzinfo=UTC))  # another reply now has its id
+    assert "no longer works" in keypad.tap("Undo")
+
+
+def test_an_edit_does_not_say_done_again_or_leave_the_old_words_live(keypad, telegram):
+    keypad.say("/bill 2 maggi")
+    done = telegram.say(keypad.user, "/done cash")
+    keypad.after(lambda: telegram.edit(done, "/done upi"))
+    assert keypad.buttons[-1] == "Undo"
+    credit = telegram.say(keypad.user, "/credit Suresh 5000")
+    keypad.after(lambda: telegram.edit(credit, "/credit Suresh 500"))
+    assert "already settled" in keypad.tap("Yes")
+
+
+def test_a_repeat_is_noticed_in_any_language(keypad):
+    for command in ("/expense 180 tea", "/damaged 2 maggi", "/language hindi"):
+        keypad.say(command)
+    assert [keypad.say(command)[0] for command in ("/expense 180 Tea", "/damaged 2 maggi")] == ["❓", "❓"]
