@@ -25,10 +25,11 @@ def answer(turn: Turn) -> list[Card]:
         ]
     if len(update.text) > MAX_TEXT:
         return [refusal(_("That message is too long: the limit is {limit} letters.").format(limit=MAX_TEXT))]
-    if update.calls.filter(step=0).exists():
+    resumed = update.attempts > 1
+    if resumed and update.calls.filter(step=0).exists():
         return []
     try:
-        if not update.steps.exists():
+        if not (resumed and update.steps.exists()):
             companions.gather(update, turn.lease)
             _read_files(turn)
         direct = _direct_call(turn)

@@ -66,6 +66,12 @@ def accounts_of(party: Party) -> list[int]:
     return list(Account.objects.filter(of_party(party)).values_list("pk", flat=True))
 
 
+def standing_transfers() -> QuerySet[Transfer]:
+    """Without undone entries or their reversals."""
+    # By kind: given `reverses IS NULL`, SQLite takes that unique index to be selective and reads every voucher.
+    return Transfer.objects.filter(voucher__reversal=None).exclude(voucher__kind=Voucher.Kind.REVERSAL)
+
+
 def total(transfers: QuerySet[Transfer]) -> int:
     return transfers.aggregate(total=Sum("amount_paise"))["total"] or 0
 

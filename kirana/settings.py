@@ -137,7 +137,9 @@ USE_TZ = True
 
 # The database holds all pending work, so the broker needs no acknowledgements, results or durability.
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.01}
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.005}
+# Celery would reopen the database around every task. A SQLite connection cannot go stale, so it is kept.
+CELERY_DB_REUSE_MAX = 1_000_000 if "sqlite" in database["ENGINE"] else None
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False

@@ -4,7 +4,6 @@ from datetime import timedelta
 from functools import cached_property
 
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
 from store.models import Member, Shop
@@ -79,7 +78,7 @@ class Update(models.Model):
 
     class Meta:
         verbose_name = "message"
-        indexes = [models.Index(fields=["chat", "id"], condition=Q(done_at=None), name="update_waiting")]
+        indexes = [models.Index(fields=["done_at", "chat"])]
 
     def __str__(self) -> str:
         return self.text[:60] or self.kind

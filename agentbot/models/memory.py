@@ -24,7 +24,7 @@ class Question(models.Model):
     answered_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["asked_at"], condition=models.Q(answered_at=None), name="question_open")]
+        indexes = [models.Index(fields=["answered_at", "member"])]
 
 
 class InHand(models.Model):

@@ -1,5 +1,4 @@
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
 from agentbot.models.inbox import Chat, Update
@@ -32,4 +31,4 @@ class Reply(models.Model):
     class Meta:
         verbose_name_plural = "replies"
         ordering = ["pk"]
-        indexes = [models.Index(fields=["chat", "id"], condition=Q(status="waiting"), name="reply_waiting")]
+        indexes = [models.Index(fields=["status", "chat"])]

@@ -21,7 +21,7 @@ def retry(ctx: Context, message: int) -> list[Card]:
     own = ctx.update.chat.updates.filter(member=ctx.actor.member)
     if own.filter(pk__gt=message, calls__changed=True).exists():
         raise Refused(_("Other things have been entered since. Send that message again if you still need it."))
-    if not own.filter(pk=message, stalled=True).update(stalled=False, done_at=None, attempts=0):
+    if not own.filter(pk=message, stalled=True).update(stalled=False, done_at=None, attempts=1):
         return [said(_("That message has been answered."))]
     return []
 

@@ -12,8 +12,8 @@ from billing.documents.sample import sample_sale
 from billing.models import Invoice, InvoiceLine
 from billing.payments import Payment
 from billing.selectors.invoices import payments_of
-from khata.models import Mode, Transfer
-from khata.selectors import accounts_of, balance, total
+from khata.models import Mode
+from khata.selectors import accounts_of, balance, standing_transfers, total
 from store import gst
 from store.models import Shop
 from store.services.movements import worth
@@ -91,7 +91,7 @@ def _still_due(invoice: Invoice, payments: list[Payment]) -> int:
         return 0
     party = invoice.party.merged_into or invoice.party
     accounts = accounts_of(party)
-    later = Transfer.objects.filter(voucher__gt=invoice.voucher_id, voucher__reverses=None, voucher__reversal=None)
+    later = standing_transfers().filter(voucher__gt=invoice.voucher_id)
     returned = later.filter(source__in=accounts, voucher__invoice__original=invoice)
     # Goods returned from a later bill come off that bill, not off this one.
     returned_later = later.filter(source__in=accounts, voucher__invoice__original__gt=invoice.pk)

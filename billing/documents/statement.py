@@ -64,7 +64,7 @@ def statement_html(party: Party, *, since: date | None = None) -> str:
     entries, due = _entries(lines, sign), sign * balance(party)
     added = sum(entry.change_paise for entry in entries if entry.change_paise > 0)
     cleared = -sum(entry.change_paise for entry in entries if entry.change_paise < 0)
-    ages = next((dues.buckets for dues in ageing(shop, today, party.kind).parties if dues.party == party), None)
+    ages = next((dues.buckets for dues in ageing(shop, today, party.kind, only=party).parties), None)
     context = {
         **letterhead(shop, Seller(str(shop), shop.address, shop.phone, shop.gstin, shop.state)),
         "party": party,

@@ -16,7 +16,7 @@ class Bill(models.Model):
         FINISHED = "finished", _("Finished")
         CANCELLED = "cancelled", _("Cancelled")
 
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="bills")
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="bills", db_index=False)
     member = models.ForeignKey(Member, models.RESTRICT)  # who worked on it last
     token = models.PositiveIntegerField()  # a small number to call it by while it is open
     status = models.CharField(max_length=9, choices=Status, default=Status.OPEN)
@@ -37,7 +37,8 @@ class Bill(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["touched_at"], condition=Q(status="open"), name="bill_open"),
+            models.Index(fields=["shop", "status", "member"]),
+            models.Index(fields=["status", "touched_at"]),
         ]
         constraints = [
             models.UniqueConstraint(fields=["shop", "token"], condition=Q(status="open"), name="one_open_bill_a_token")

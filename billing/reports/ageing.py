@@ -5,12 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Sum
+from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from khata.models import Party, Transfer
-from khata.selectors import parties
+from khata.models import Account, Party
+from khata.selectors import of_party, parties, standing_transfers
 from store.models import Shop
 
 BUCKET_ENDS = (7, 30, 60, 90)  # days; a last bucket takes everything older
@@ -40,12 +40,13 @@ def bucket_names() -> list[str]:
     return [*spans, _("Over {days} days").format(days=BUCKET_ENDS[-1])]
 
 
-def ageing(shop: Shop, today: date, kind: str = Party.Kind.CUSTOMER) -> Ageing:
+def ageing(shop: Shop, today: date, kind: str = Party.Kind.CUSTOMER, *, only: Party | None = None) -> Ageing:
     """What customers owe the shop or, for suppliers, what the shop owes them. Both are positive."""
     owing, paying = ("target", "source") if kind == Party.Kind.CUSTOMER else ("source", "target")
-    dues, payments = _by_day(shop, today, kind, owing), _by_day(shop, today, kind, paying)
+    accounts = shop.accounts.filter(of_party(only) if only else Q(party__kind=kind))
+    dues, payments = _by_day(accounts, today, owing), _by_day(accounts, today, paying)
     rows = []
-    for party in parties(shop, kind):
+    for party in [only] if only else parties(shop, kind):
         paid = sum(amount for _day, amount in payments[party.pk])
         buckets, oldest = [0] * (len(BUCKET_ENDS) + 1), 0
         for day, amount in dues[party.pk]:
@@ -61,14 +62,9 @@ def ageing(shop: Shop, today: date, kind: str = Party.Kind.CUSTOMER) -> Ageing:
     return Ageing(rows, [sum(row.buckets[at] for row in rows) for at in range(len(BUCKET_ENDS) + 1)])
 
 
-def _by_day(shop: Shop, today: date, kind: str, side: str) -> dict[int, list[tuple[date, int]]]:
+def _by_day(accounts: QuerySet[Account], today: date, side: str) -> dict[int, list[tuple[date, int]]]:
     """One side of every khata, oldest first. An undone entry and its reversal both drop out."""
-    standing = Transfer.objects.filter(
-        voucher__day__lte=today,
-        voucher__reverses=None,
-        voucher__reversal=None,
-        **{f"{side}__in": shop.accounts.filter(party__kind=kind)},
-    )
+    standing = standing_transfers().filter(voucher__day__lte=today, **{f"{side}__in": accounts})
     rows = standing.values_list(Coalesce(f"{side}__party__merged_into", f"{side}__party"), "voucher__day")
     by_party: dict[int, list[tuple[date, int]]] = defaultdict(list)
     for party_id, day, amount in rows.annotate(Sum("amount_paise")).order_by("voucher__day"):

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 
-from django.db.models import Min, Sum
+from django.db.models import Count, Min, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from billing.models import InvoiceLine
 from billing.reports.sales import Sales, summarise
 from billing.selectors.bills import open_bills
-from billing.selectors.invoices import standing_invoices, standing_lines
+from billing.selectors.invoices import standing_invoices
 from khata.models import Account, Party, Transfer
 from khata.selectors import cash_at_opening, opening_counts
 from store.models import Shop
@@ -36,8 +37,9 @@ class Drawer:
 
 def drawer_report(shop: Shop) -> Drawer:
     invoices = standing_invoices(shop).filter(voucher__shop=shop, voucher__shift=shop.shift)
-    sales = summarise(invoices, standing_lines(shop).filter(invoice__in=invoices))
-    first_day = shop.vouchers.filter(shift=shop.shift).aggregate(day=Min("day"))["day"] or timezone.localdate()
+    sales = summarise(invoices, InvoiceLine.objects.filter(invoice__in=invoices))
+    days = shop.vouchers.filter(shift=shop.shift).aggregate(first=Min("day"), count=Count("day", distinct=True))
+    first_day = days["first"] or timezone.localdate()
     flows = _flows(shop, first_day)
     cash: Counter[str] = Counter()
     for (source, target), amount in flows.items():
@@ -48,7 +50,7 @@ def drawer_report(shop: Shop) -> Drawer:
     opening = cash_at_opening(shop, first_day)
     customer = Party.Kind.CUSTOMER
     return Drawer(
-        days=shop.vouchers.filter(shift=shop.shift).values("day").distinct().count(),
+        days=days["count"],
         sales=replace(sales, items=sales.items[:TOP_ITEMS]),
         opening_paise=opening,
         cash={name: amount for name, amount in cash.items() if amount},

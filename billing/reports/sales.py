@@ -53,7 +53,7 @@ def sales_in(shop: Shop, period: Period, customer: Party | None = None) -> Sales
     invoices, lines = invoices_in(shop, period), lines_in(shop, period)
     if customer:
         invoices = invoices.filter(of_party(customer))
-        lines = lines.filter(invoice__in=invoices)
+        lines = InvoiceLine.objects.filter(invoice__in=invoices)
     return summarise(invoices, lines)
 
 

@@ -7,9 +7,9 @@ from django.db.models.functions import Lower
 
 from billing.reports.periods import Period
 from billing.reports.sales import signed
-from khata.models import Account, Transfer
-from khata.selectors import total
-from store.models import Movement, Shop
+from khata.models import Account
+from khata.selectors import standing_transfers, total
+from store.models import Movement, Shop, Voucher
 
 Reason = Movement.Reason
 
@@ -31,12 +31,12 @@ def spending_in(shop: Shop, period: Period) -> Spending:
         "voucher__shop": shop,
         "voucher__day__range": (period.first, period.last),
         "voucher__reversal": None,
-        "voucher__reverses": None,
     }
-    transfers = Transfer.objects.filter(**standing)
+    transfers = standing_transfers().filter(**standing)
     expenses = transfers.filter(target__kind=Account.Kind.EXPENSES).values_list(Lower("voucher__note"))
     losses = (Reason.DAMAGED, Reason.EXPIRED, Reason.TAKEN_HOME, Reason.COUNTED)
-    lost = Movement.objects.filter(reason__in=losses, **standing).values_list("reason").annotate(Sum("cost_paise"))
+    moved = Movement.objects.filter(reason__in=losses, **standing).exclude(voucher__kind=Voucher.Kind.REVERSAL)
+    lost = moved.values_list("reason").annotate(Sum("cost_paise"))
     return Spending(
         expenses=list(expenses.annotate(total=Sum("amount_paise")).order_by("-total")),
         purchases_paise=shop.purchases.filter(**standing).aggregate(total=signed("total_paise"))["total"],

@@ -15,7 +15,7 @@ SEARCHED_ENTRIES = 2000
 
 def latest_entry(member: Member) -> Voucher | None:
     """It stays so once undone: a repeated "undo" must not eat the entry before."""
-    own = Voucher.objects.filter(member=member, reverses=None).exclude(via="command")
+    own = Voucher.objects.filter(member=member).exclude(kind=Voucher.Kind.REVERSAL).exclude(via="command")
     return own.order_by("-pk").first()
 
 

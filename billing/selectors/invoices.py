@@ -11,7 +11,7 @@ from billing.payments import Payment
 from khata.models import Account, Party
 from khata.selectors import of_party
 from store.errors import Refused
-from store.models import Member, Shop
+from store.models import Member, Shop, Voucher
 from store.selectors.catalogue import referenced_id
 
 
@@ -22,7 +22,7 @@ def standing_invoices(shop: Shop) -> QuerySet[Invoice]:
 
 def standing_lines(shop: Shop) -> QuerySet[InvoiceLine]:
     # Few invoices are cancelled, so listing those beats joining every line to its voucher.
-    reversals = shop.vouchers.filter(reverses__isnull=False).values("reverses")
+    reversals = shop.vouchers.filter(kind=Voucher.Kind.REVERSAL).values("reverses")
     return InvoiceLine.objects.filter(shop=shop).exclude(invoice__in=Invoice.objects.filter(voucher__in=reversals))
 
 

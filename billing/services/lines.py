@@ -13,7 +13,7 @@ from billing.services.review import review_lines
 from store.books import Actor
 from store.checks import check_amount, check_quantity
 from store.errors import Refused
-from store.models import Product
+from store.models import Batch, Product
 from store.money import divide, rupees, spread
 from store.selectors.shelves import sellable
 from store.services.prices import Prices, set_prices
@@ -96,7 +96,8 @@ def _add(actor: Actor, bill: Bill, wanted: Wanted, *, vouched_milli: int = 0) ->
     if actor.shop.charges_gst and product.rate_on(actor.today) is None:
         raise RateUnknown(product)
 
-    lines = _pick_packs(actor, bill, wanted, milli, vouched_milli)
+    shelf = sellable([product], actor.today)
+    lines = _pick_packs(actor, bill, wanted, shelf[product.pk], milli, vouched_milli)
     weights = [line.quantity_milli for line in lines]
     amounts, discounts = spread(wanted.amount_paise or 0, weights), spread(wanted.discount_paise or 0, weights)
     for line, amount, discount in zip(lines, amounts, discounts, strict=True):
@@ -104,7 +105,7 @@ def _add(actor: Actor, bill: Bill, wanted: Wanted, *, vouched_milli: int = 0) ->
         line.amount_paise = None if wanted.amount_paise is None else amount
         line.discount_paise, line.discount_bp = discount, wanted.discount_bp or 0
         check_amount(line.full_paise, _("The line"), zero=True)
-    review_lines(actor, bill, [(line, line.net_paise) for line in lines])
+    review_lines(actor, bill, [(line, line.net_paise) for line in lines], shelf)
     for line in lines:
         _save_or_merge(bill, line)
 
@@ -144,10 +145,11 @@ def _quantity(wanted: Wanted) -> int:
     return check_quantity(ONE if milli is None else milli, product.unit, product.name)
 
 
-def _pick_packs(actor: Actor, bill: Bill, wanted: Wanted, milli: int, vouched_milli: int) -> list[BillLine]:
+def _pick_packs(
+    actor: Actor, bill: Bill, wanted: Wanted, batches: list[Batch], milli: int, vouched_milli: int
+) -> list[BillLine]:
     """One unsaved line for each MRP that it takes, oldest packs first."""
     product = wanted.product
-    batches = sellable([product], actor.today)[product.pk]
     holds = held([product])[product.pk]
     free: Counter[int | None] = Counter()
     prices = {product.mrp_paise: product.price_paise}

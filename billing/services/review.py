@@ -28,12 +28,14 @@ def review_prices(actor: Actor, bill: Bill, priced: Quote) -> None:
         if each.split.taxable < 0:
             problem = _("{name} is taxed on its printed price, so it cannot sell for less than that tax.")
             raise Refused(problem.format(name=each.line.product.name))
-    review_lines(actor, bill, [(each.line, each.split.gross) for each in priced.lines])
+    shelf = sellable({each.line.product for each in priced.lines}, actor.today)
+    review_lines(actor, bill, [(each.line, each.split.gross) for each in priced.lines], shelf)
 
 
-def review_lines(actor: Actor, bill: Bill, charged: Sequence[tuple[BillLine, int]]) -> None:
+def review_lines(
+    actor: Actor, bill: Bill, charged: Sequence[tuple[BillLine, int]], shelf: dict[int, list[Batch]]
+) -> None:
     """Ask once about all the lines that need it. The caller saves the bill, which remembers the answer."""
-    shelf = sellable({line.product for line, _paise in charged}, actor.today)
     listed = sum(line.listed_paise for line, _paise in charged)
     given = listed - sum(paise for _line, paise in charged)
     too_generous = not actor.member.is_owner and given * 10000 > listed * actor.shop.staff_discount_bp

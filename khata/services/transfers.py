@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from khata.models import Account, Party, Transfer
-from khata.selectors import of_party, total
+from khata.selectors import of_party, standing_transfers, total
 from store.checks import check_text
 from store.errors import Refused
 from store.models import Voucher
@@ -67,12 +67,7 @@ def _keep_under_cash_bar(posted: Transfer) -> None:
     """Section 186 of the Income-tax Act 2025 counts one transaction, and one person's day."""
     voucher, party = posted.voucher, posted.party
     if party:
-        receipts = Transfer.objects.filter(
-            of_party(party),
-            voucher__day=voucher.day,
-            voucher__reversal=None,
-            voucher__reverses=None,
-        )
+        receipts = standing_transfers().filter(of_party(party), voucher__day=voucher.day)
     else:
         receipts = voucher.transfers.all()
     if total(receipts.filter(target=posted.target)) >= CASH_BAR_PAISE:

@@ -9,7 +9,7 @@ from store.models.vouchers import Posted, Voucher
 class Batch(models.Model):
     """Goods that came in together. Quantity and cost are what is left, and both are sums of its movements."""
 
-    product = models.ForeignKey(Product, models.CASCADE, related_name="batches")
+    product = models.ForeignKey(Product, models.CASCADE, related_name="batches", db_index=False)
     quantity_milli = models.BigIntegerField(default=0)
     # A total, since a unit cost does not divide into whole paise. None is unknown.
     cost_paise = models.BigIntegerField(null=True)
@@ -19,7 +19,7 @@ class Batch(models.Model):
 
     class Meta:
         verbose_name_plural = "batches"
-        indexes = [models.Index(fields=["product"], condition=Q(quantity_milli__gt=0), name="batch_on_shelf")]
+        indexes = [models.Index(fields=["product", "quantity_milli"])]
         constraints = [
             models.CheckConstraint(condition=Q(quantity_milli__gte=0), name="batch_never_negative"),
             models.CheckConstraint(condition=Q(cost_paise__gte=0), name="batch_cost_never_negative"),

@@ -59,7 +59,11 @@ class Voucher(Posted):
     created_at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["shop", "day"]), models.Index(fields=["shop", "shift"])]
+        indexes = [
+            models.Index(fields=["shop", "day"]),
+            models.Index(fields=["shop", "shift"]),
+            models.Index(fields=["shop", "kind", "day"]),
+        ]
 
     def __str__(self) -> str:
         return self.summary
