@@ -8,7 +8,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
+Part = Literal["tune", "aside"]
 FOLDER = Path(__file__).parent / "conversations"
+FOLDERS: dict[Part, Path] = {"tune": FOLDER, "aside": FOLDER / "aside"}
 
 Fact = Decimal | str
 
@@ -38,7 +40,7 @@ class Conversation(BaseModel):
 
     name: str
     topic: str
-    part: Literal["tune", "aside"]
+    part: Part
     language: Literal["english", "hindi", "hinglish", "tamil", "tanglish"]
     setup: list[Step] = []
     steps: list[Step]
@@ -64,11 +66,12 @@ class Conversation(BaseModel):
 
 
 def load() -> list[Conversation]:
-    """A file is a topic. Every third conversation in it is kept aside, so new ones go at its end."""
+    """A file is a topic, and its folder is its part."""
     return [
-        Conversation(name=name, topic=path.stem, part="tune" if place % 3 else "aside", **table)
-        for path in sorted(FOLDER.glob("*.toml"))
-        for place, (name, table) in enumerate(tomllib.loads(path.read_text("utf-8"), parse_float=Decimal).items(), 1)
+        Conversation(name=name, topic=path.stem, part=part, **table)
+        for part, folder in FOLDERS.items()
+        for path in sorted(folder.glob("*.toml"))
+        for name, table in tomllib.loads(path.read_text("utf-8"), parse_float=Decimal).items()
     ]
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
+import tomllib
 from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
@@ -121,6 +121,7 @@ def test_saved_results_add_up(played):
     ("arguments", "words"),
     [
         (["--only", "nothing-like-it"], "nothing-like-it"),
+        (["--part", "aside", "--only", "two-sureshes"], "leaves no conversation"),
         (["--shard", "3/2"], "like 2/3"),
         (["--report", "pyproject.toml"], "not written by --out"),
         ([], "No model is set"),
@@ -131,10 +132,16 @@ def test_a_bad_command_says_why(arguments, words):
     assert run.returncode and words in run.stderr and "Traceback" not in run.stderr
 
 
-def test_a_third_is_kept_aside_and_each_part_has_every_language_and_topic():
+@pytest.mark.parametrize(("part", "folder"), [("tune", "conversations"), ("aside", "conversations/aside")])
+def test_a_conversations_folder_is_its_part(part, folder):
+    files = (ROOT / "evals" / folder).glob("*.toml")
+    names = {name for path in files for name in tomllib.loads(path.read_text("utf-8"))}
+    assert names and {talk.name for talk in load() if talk.part == part} == names
+
+
+def test_names_are_unique_and_each_part_has_every_language_and_topic():
     talks = load()
     assert len({talk.name for talk in talks}) == len(talks) >= 120
-    assert Counter(talk.part for talk in talks)["aside"] == len(talks) // 3
     for facet in ("language", "topic"):
         assert len({(talk.part, getattr(talk, facet)) for talk in talks}) == 2 * len({getattr(t, facet) for t in talks})
 
