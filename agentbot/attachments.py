@@ -18,9 +18,6 @@ from agentbot.backup import write_backup
 from agentbot.cards import Arguments, escape
 from agentbot.models import Reply
 from billing.documents.invoice import invoice_html, preview_html
-from billing.documents.pack import render_gstr1, render_workbook
-from billing.documents.pdf import render_pdf
-from billing.documents.picture import render_chart
 from billing.documents.statement import statement_html
 from billing.export import export_zip
 from billing.models import Invoice
@@ -31,6 +28,8 @@ from store.books import Actor
 from store.errors import Refused
 from store.models import Shop
 from store.selectors.shops import keeper
+
+PDF = "pdf:render_pdf"
 
 log = logging.getLogger(__name__)
 
@@ -80,41 +79,41 @@ def _period(document: Arguments) -> Period:
 def _invoice(shop: Shop, document: Arguments) -> File:
     invoice = Invoice.objects.get(shop=shop, pk=document["invoice"])
     name = f"{invoice.number.replace('/', '-')}{'-receipt' * document['receipt']}.pdf"
-    return File(name, press.run(render_pdf, invoice_html(invoice, receipt=document["receipt"])))
+    return File(name, press.run(PDF, invoice_html(invoice, receipt=document["receipt"])))
 
 
 def _deck(shop: Shop, document: Arguments) -> File:
-    from billing.documents.deck import render_deck  # python-pptx is slow to import and seldom needed
-
     period = _period(document)
     figures = deck_figures(shop, period)
-    return File(f"sales-{period.first}-to-{period.last}.pptx", render_deck(figures), tuple(figures.findings))
+    return File(
+        f"sales-{period.first}-to-{period.last}.pptx", press.run("deck:render_deck", figures), tuple(figures.findings)
+    )
 
 
 def _chart(shop: Shop, document: Arguments) -> File:
     period = _period(document)
-    return File(f"sales-{period.first}-to-{period.last}.png", press.run(render_chart, deck_figures(shop, period)))
+    return File(
+        f"sales-{period.first}-to-{period.last}.png", press.run("picture:render_chart", deck_figures(shop, period))
+    )
 
 
 def _statement(shop: Shop, document: Arguments) -> File:
     party, since = shop.parties.get(pk=document["party"]), document["since"] and date.fromisoformat(document["since"])
-    return File(
-        f"khata-{party.pk}-{timezone.localdate()}.pdf", press.run(render_pdf, statement_html(party, since=since))
-    )
+    return File(f"khata-{party.pk}-{timezone.localdate()}.pdf", press.run(PDF, statement_html(party, since=since)))
 
 
 def _preview(shop: Shop, document: Arguments) -> File:
-    return File("sample-invoice.pdf", press.run(render_pdf, preview_html(shop)))
+    return File("sample-invoice.pdf", press.run(PDF, preview_html(shop)))
 
 
 def _workbook(shop: Shop, document: Arguments) -> File:
     pack = pack_figures(shop, _period(document))
-    return File(pack.workbook_name, render_workbook(pack), tuple(pack.findings))
+    return File(pack.workbook_name, press.run("pack:render_workbook", pack), tuple(pack.findings))
 
 
 def _gstr1(shop: Shop, document: Arguments) -> File:
     pack = pack_figures(shop, _period(document))
-    if not (content := render_gstr1(pack)):
+    if not (content := press.run("pack:render_gstr1", pack)):
         raise Refused(_("There is no GSTR-1 for that period."))
     return File(pack.gstr1_name, content)
 

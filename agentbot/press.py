@@ -3,16 +3,13 @@
 import contextlib
 import multiprocessing
 import os
+import pkgutil
 import signal
 import threading
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
 
 from billing.documents import pdf
-
-Data = TypeVar("Data")
 
 _pool: ProcessPoolExecutor | None = None
 
@@ -29,15 +26,19 @@ def stop() -> None:
         _pool.shutdown(wait=False, cancel_futures=True)
 
 
-def run(render: Callable[[Data], bytes], data: Data) -> bytes:
-    """`render` must need no Django."""
+def run(renderer: str, data: object) -> bytes:
+    """Call a function of billing.documents, such as `pdf:render_pdf`. By name, so that only the child imports it."""
     if _pool is None:
-        return render(data)
+        return _render(renderer, data)
     try:
-        return _pool.submit(render, data).result()
+        return _pool.submit(_render, renderer, data).result()
     except BrokenProcessPool:
         start()
-        return _pool.submit(render, data).result()
+        return _pool.submit(_render, renderer, data).result()
+
+
+def _render(renderer: str, data: object) -> bytes:
+    return pkgutil.resolve_name(f"billing.documents.{renderer}")(data)
 
 
 def _prepare_child() -> None:

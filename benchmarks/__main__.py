@@ -16,7 +16,7 @@ from pathlib import Path
 
 from tests.fakes.model import FakeModel, last
 from tests.fakes.telegram import FakeTelegram
-from tests.machine import Machine, exchange
+from tests.machine import USER, Machine, exchange
 
 CALL_SECONDS, ROUNDS = 0.8, 20
 BASKET = ["Sugar", "Aashirvaad Atta 5kg", "Maggi 70g", "Parle-G 90g"]
@@ -74,9 +74,19 @@ def chat(machine: Machine, telegram: FakeTelegram, model: FakeModel) -> None:
     )
     sale = last("bill", items=[{"item": name, "qty": "1"} for name in BASKET], pay=[{"mode": "upi"}])
     bills, taps = zip(*[(reply_time("make a bill", sale), reply_time("/tap UPI")) for _ in range(ROUNDS)], strict=True)
-    print(f"{'In model calls of 800 ms':28} median   p95")
+    print(f"{'In model calls of 800 ms':30} median   p95")
     show("A four-line bill", bills)
     show("A tap that finishes it", taps)
+    telegram.say(USER + 1, re.findall("^/start .*", machine.run("invite"), re.MULTILINE)[0])
+    time.sleep(1)
+    crowded = []
+    for _ in range(3):
+        seen = len(telegram.to(USER + 1))
+        telegram.say(USER + 1, "/deck")
+        crowded.append(reply_time("make a bill", sale))
+        telegram.wait_for(lambda seen=seen: len(telegram.to(USER + 1)) == seen + 2)
+        reply_time("/tap UPI")
+    show("A bill, during another's deck", crowded)
     for command in COMMANDS:
         times = []
         for _ in range(3):
@@ -97,13 +107,13 @@ def chat(machine: Machine, telegram: FakeTelegram, model: FakeModel) -> None:
 def show(name: str, seconds: "list[float] | tuple[float, ...]") -> None:
     ratios = sorted(each / CALL_SECONDS for each in seconds)
     tail = f"{ratios[int(0.95 * len(ratios)) - 1]:6.2f}" if len(ratios) >= ROUNDS else ""
-    print(f"{name:28} {statistics.median(ratios):6.2f}{tail}", flush=True)
+    print(f"{name:30} {statistics.median(ratios):6.2f}{tail}", flush=True)
 
 
 def timed(name: str, work: Callable[..., object], *arguments: str) -> None:
     began = time.perf_counter()
     work(*arguments)
-    print(f"{name:28} {time.perf_counter() - began:6.1f} s", flush=True)
+    print(f"{name:30} {time.perf_counter() - began:6.1f} s", flush=True)
 
 
 if __name__ == "__main__":

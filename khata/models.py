@@ -52,6 +52,11 @@ class Party(models.Model):
         return self.name
 
     @property
+    def survivor(self) -> "Party":
+        """Itself or, once merged, the khata that it became part of."""
+        return self.merged_into or self
+
+    @property
     def is_supplier(self) -> bool:
         return self.kind == self.Kind.SUPPLIER
 

@@ -55,10 +55,10 @@ class Machine:
 
 def exchange(telegram, text):
     """Send a message, or tap a button given as `/tap LABEL`, and wait for the first reply."""
-    seen = len(telegram.sent)
+    seen = len(telegram.to(USER))
     if text.startswith("/tap "):
         telegram.tap(USER, text.removeprefix("/tap "))
     else:
         telegram.say(USER, text)
-    telegram.wait_for(lambda: len(telegram.sent) > seen, 120)
-    return telegram.sent[seen]
+    telegram.wait_for(lambda: len(telegram.to(USER)) > seen, 120)
+    return telegram.to(USER)[seen]

@@ -10,6 +10,7 @@ import uuid
 
 import psycopg
 import pytest
+from django.utils import timezone
 from pptx import Presentation
 from pypdf import PdfReader
 
@@ -92,6 +93,10 @@ def test_the_script_takes_ten_model_calls_through_telegram_and_celery(machine, t
     ]
     assert any(285 in series.values for chart in charts for series in chart.plots[0].series)
     assert table(machine, "invoices.csv")[1].split(",")[4:10] == ["435.22", "10.89", "10.89", "0.00", "0.00", "457.00"]
+    telegram.wait_for(lambda: telegram.sent[-1].file_name.endswith(".png"))
+    model.script[:] = [last("pack", start=str(timezone.localdate()))]
+    assert exchange(telegram, "today's pack for my CA").file_name.endswith(".xlsx")
+    telegram.wait_for(lambda: telegram.sent[-1].file_name.endswith(".json"))
     machine.run("audit")
     assert TOKEN.partition(":")[2] not in (machine.home / "log").read_text()
 

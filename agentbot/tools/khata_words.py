@@ -21,7 +21,7 @@ def standing(party: Party, paise: int) -> str:
 def effect_on_khata(voucher: Voucher, reader: Member | None = None) -> str:
     """For an entry that has just been posted; empty if it touched no khata. Only owners read a supplier's."""
     posted = voucher.transfers.exclude(party=None).select_related("party").first()
-    party = posted.party.merged_into or posted.party if posted and posted.party else None
+    party = posted.party.survivor if posted and posted.party else None
     change = net_on_khata(voucher, party) if party else 0
     if not party or not change or (party.is_supplier and not (reader and reader.is_owner)):
         return ""

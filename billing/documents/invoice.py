@@ -89,7 +89,7 @@ def _still_due(invoice: Invoice, payments: list[Payment]) -> int:
     on_khata = sum(paid.amount_paise for paid in payments if paid.mode == Mode.KHATA)
     if not on_khata or not invoice.party or invoice.original_id or invoice.is_cancelled:
         return 0
-    party = invoice.party.merged_into or invoice.party
+    party = invoice.party.survivor
     accounts = accounts_of(party)
     later = standing_transfers().filter(voucher__gt=invoice.voucher_id)
     returned = later.filter(source__in=accounts, voucher__invoice__original=invoice)

@@ -135,7 +135,7 @@ def _total(note: Invoice, invoice: Invoice, lines: Sequence[InvoiceLine], *, eve
 
 
 def _refund(note: Invoice, invoice: Invoice, mode: str, party: Party | None) -> None:
-    party = party.merged_into or party if party else None
+    party = party.survivor if party else None
     ways: Counter[str] = Counter()
     if mode:
         ways[mode] = note.total_paise

@@ -122,7 +122,7 @@ def _found_stock(actor: Actor, bill: Bill, priced: Quote, shelf: dict[int, list[
 
 
 def _post_payments(actor: Actor, voucher: Voucher, bill: Bill, settlement: Settlement) -> None:
-    party = bill.party.merged_into or bill.party if bill.party else None
+    party = bill.party.survivor if bill.party else None
     for paid in settlement.payments:
         if paid.mode != Mode.KHATA:
             transfer(voucher, Account.Kind.SALES, paid.mode, paid.amount_paise, party=party, reference=paid.reference)

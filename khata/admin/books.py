@@ -91,7 +91,7 @@ class PartyAdmin(BookAdmin):
 
 def khata_link(party: Party | None) -> str | None:
     """A merged duplicate has no page of its own."""
-    return link_to(party.merged_into or party) if party else None
+    return link_to(party.survivor) if party else None
 
 
 @admin.register(Transfer, site=site)

@@ -41,7 +41,7 @@ def cash_book(shop: Shop, period: Period) -> CashBook:
     drawer = list(shop.accounts.filter(kind=Account.Kind.CASH).values_list("pk", flat=True))
     opening = balance = net(Transfer.objects.filter(voucher__day__lt=period.first), drawer)
     accounts = {
-        account.pk: str(account.party.merged_into or account.party) if account.party else str(account)
+        account.pk: str(account.party.survivor) if account.party else str(account)
         for account in shop.accounts.select_related("party__merged_into")
     }
     transfers = Transfer.objects.filter(

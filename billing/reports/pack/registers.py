@@ -56,7 +56,7 @@ def purchase_register(shop: Shop, period: Period) -> Table:
     for each in purchases.select_related("voucher__reversal", "supplier__merged_into").order_by("pk").iterator():
         day, sign = each.voucher.day, each.sign
         undone = each.voucher.reversal.day if each.voucher.is_reversed else None
-        supplier = each.supplier and (each.supplier.merged_into or each.supplier)
+        supplier = each.supplier and each.supplier.survivor
         head = (supplier.name, supplier.gstin, each.number) if supplier else (None, None, each.number)
         remark = _("Sent back") if sign < 0 else ""
         if undone and day < period.first:
