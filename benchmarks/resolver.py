@@ -1,10 +1,11 @@
 """Score the resolver on labelled queries, and time it.
 
     python -m benchmarks.resolver CATALOGUE [QUERIES ...] [--misses]
+    python -m benchmarks.resolver --people ROSTER [QUERIES ...] [--misses]
 
-A query file is tab-separated, with the columns `query` and `expected`. Expected is a product's name, ASK or NONE,
+A query file is tab-separated, with the columns `query` and `expected`. Expected is a listed name, ASK or NONE,
 or several of those joined by ` | ` where each would be right. With no query file, every name is looked up less its
-last word, for the timings alone.
+last word, for the timings alone. A roster has the columns `name` and `nickname`.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook
 
 from store.money import parse_rupees
-from store.resolver import Catalogue, Entry, Resolution
+from store.resolver import Catalogue, Entry, People, Person, Resolution
 from store.units import PIECE, UNITS
 
 NAME_COLUMNS = ("name", "item name*", "product")
@@ -47,6 +48,11 @@ def read_entries(path: Path, limit: int) -> list[Entry]:
     return list(entries.values())
 
 
+def read_persons(path: Path, limit: int) -> list[Person]:
+    rows = enumerate(read_rows(path)[:limit])
+    return [Person(at, row["name"], nicknames=(row["nickname"],) if row.get("nickname") else ()) for at, row in rows]
+
+
 def grade(found: Resolution, names: list[str], expected: list[str]) -> str:
     """Right, confidently wrong, or a miss that costs the owner a tap or another try."""
     if found.verdict == "match":
@@ -55,15 +61,15 @@ def grade(found: Resolution, names: list[str], expected: list[str]) -> str:
     return "right" if found.verdict.upper() in expected else "missed"
 
 
-def score(catalogue: Catalogue, entries: list[Entry], path: Path, *, show_misses: bool) -> None:
+def score(catalogue: Catalogue | People, listed: list[str], path: Path, *, show_misses: bool) -> None:
     grades: Counter[str] = Counter()
-    stocked = {entry.name for entry in entries} | {"ASK", "NONE"}
+    stocked = {*listed, "ASK", "NONE"}
     for row in read_rows(path):
         expected = row["expected"].split(" | ")
         if not stocked.issuperset(expected):
             raise SystemExit(f"{path}: {row['expected']} is not in the catalogue")
         found = catalogue.find(row["query"])
-        names = [entries[product].name for product in found.ids]
+        names = [listed[at] for at in found.ids]
         outcome = grade(found, names, expected)
         grades[outcome] += 1
         if show_misses and outcome != "right":
@@ -73,7 +79,7 @@ def score(catalogue: Catalogue, entries: list[Entry], path: Path, *, show_misses
     print(f"{path.name}: {total} queries, {', '.join(shares)}")
 
 
-def time_queries(catalogue: Catalogue, queries: list[str]) -> None:
+def time_queries(catalogue: Catalogue | People, queries: list[str]) -> None:
     taken = []
     for query in queries:
         started = time.process_time()
@@ -87,19 +93,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("catalogue", type=Path)
     parser.add_argument("queries", type=Path, nargs="*")
+    parser.add_argument("--people", action="store_true", help="the catalogue is a roster of people")
     parser.add_argument("--misses", action="store_true", help="list the queries that were not right")
     parser.add_argument("--limit", type=int, default=10_000, help="use at most this many names")
     options = parser.parse_args()
 
-    entries = read_entries(options.catalogue, options.limit)
+    persons = read_persons(options.catalogue, options.limit) if options.people else []
+    entries = [] if options.people else read_entries(options.catalogue, options.limit)
+    listed = [person.name for person in persons] + [entry.name for entry in entries]
     for build in ("first build", "rebuild"):
         started = time.process_time()
-        catalogue = Catalogue(entries)
-        print(f"{build}: {len(entries)} names in {(time.process_time() - started) * 1000:.0f} ms")
+        catalogue = People(persons) if options.people else Catalogue(entries)
+        print(f"{build}: {len(listed)} names in {(time.process_time() - started) * 1000:.0f} ms")
     queries = [row["query"] for path in options.queries for row in read_rows(path)]
-    time_queries(catalogue, queries or [entry.name.rsplit(" ", 1)[0] for entry in entries[::10]])
+    time_queries(catalogue, queries or [name.rsplit(" ", 1)[0] for name in listed[::10]])
     for path in options.queries:
-        score(catalogue, entries, path, show_misses=options.misses)
+        score(catalogue, listed, path, show_misses=options.misses)
 
 
 if __name__ == "__main__":

@@ -49,6 +49,7 @@ class Label(NamedTuple):
     words: Words  # in English
     measures: Words  # the terms of its sizes and prices
     terms: Words  # all that finds it: those, its words as typed, and what they imply
+    makers: Words  # those that only its brand implies
     kind: Kind
     size: Size | None
 
@@ -113,7 +114,8 @@ def read_label(name: str) -> Label:
     hints = tuple(hint for hint in kind.hints if hint not in words)
     terms.update(words, measures, makers, hints, filter(str.isalpha, kind.words))
     kind = kind if hints == kind.hints else kind._replace(hints=hints)
-    return Label(squash(parts, name), words, measures, tuple(terms), kind, sizes[0] if sizes else None)
+    implied = tuple(maker for maker in makers if maker not in words)
+    return Label(squash(parts, name), words, measures, tuple(terms), implied, kind, sizes[0] if sizes else None)
 
 
 def goods_words(name: str) -> frozenset[str]:

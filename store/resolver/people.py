@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from store.resolver.namesake import outlines, same_consonants, same_name
 from store.resolver.resolution import MAX_QUERY, Resolution, choose, nothing
-from store.resolver.sound import is_tamil, skeleton
-from store.resolver.spelling import Heard, hear, same
-from store.resolver.vocabulary import DATA
+from store.resolver.sound import skeleton
+from store.resolver.spelling import Heard, hear
+from store.resolver.vocabulary import DATA, spelt_out
 from store.spoken.text import tokens
 from store.spoken.words import read_table
 
@@ -24,8 +26,11 @@ _PARTICLES = frozenset(_table["lists"]["particles"])
 _OF = frozenset(_table["lists"]["of"])
 _ENDINGS = _table["lists"]["endings"]
 _JOINED_TITLES = [word for word in _TITLES if _TITLES[word] in _table["lists"]["joined titles"]]
+_WALA = re.compile(f"(?<=...)(?:{'|'.join(('wala', *_table['spellings']['wala']))})$")
+_TAMIL_SIGN = re.compile("[\u0bbe-\u0bcc]")
 _PHONE = re.compile(r"(?<!\d)\+?\d[\d -]{8,16}\d")
 _LEAST_DIGITS = 4
+_LONGEST_JOINED = 32
 
 
 @dataclass(frozen=True)
@@ -49,18 +54,21 @@ class People:
         self._names: list[tuple[int, Name]] = []
         self._phones: dict[int, str] = {}
         self._places: dict[str, set[int]] = defaultdict(set)
+        self._pairs: dict[tuple[str, str], set[int]] = defaultdict(set)
         for person in persons:
             if phone := _phone(person.phone):
                 self._phones[person.id] = phone
             own = _read_name(person.name)
             for name in (own, *map(_read_name, person.nicknames)):
-                # Joined as well, so that Ramkumar finds Ram Kumar.
-                for word in (*name.words, *map("".join, zip(name.words, name.words[1:], strict=False))):
+                for word in name.words:
                     self._places[word].add(len(self._names))
+                for pair in pairwise(name.words):
+                    self._pairs[pair].add(len(self._names))
                 self._names.append((person.id, name))
-        self._by_skeleton: dict[str, list[str]] = defaultdict(list)
+        self._by_outline: dict[str, list[str]] = defaultdict(list)
         for word in self._places:
-            self._by_skeleton[_skeleton(word)].append(word)
+            for outline in outlines(word):
+                self._by_outline[outline].append(word)
         self._sounds = {word: hear(word).sound for word in self._places}
 
     def find(self, query: str) -> Resolution:
@@ -92,19 +100,48 @@ class People:
     def _holding(self, words: tuple[str, ...], *, slips: bool) -> set[int]:
         """The names that hold every word, singly or joined to the next."""
         found: list[set[int]] = [set(range(len(self._names))), *(set() for _ in words)]
-        for at in range(len(words)):
-            for end in range(at + 1, min(at + 2, len(words)) + 1):
-                if found[at]:
-                    alike = self._alike("".join(words[at:end]), slips=slips and end == at + 1)
-                    found[end] |= found[at] & set().union(*(self._places[word] for word in alike))
+        for at, word in enumerate(words):
+            if found[at]:
+                found[at + 1] |= found[at] & (self._with_word(word) or (self._with_slip(word) if slips else set()))
+                if at + 1 < len(words):
+                    found[at + 2] |= found[at] & self._with_joined(word, words[at + 1])
         return found[-1] if words else set()
 
-    def _alike(self, word: str, *, slips: bool) -> list[str]:
-        for form in _stems(word):
-            kin = self._by_skeleton.get(_skeleton(form), ())
-            if alike := [other for other in kin if same(form, other)]:
-                return alike
-        return [other for other in self._near(word, 2) if _slip(hear(word), hear(other))] if slips else []
+    def _with_word(self, word: str) -> set[int]:
+        """As it stands or else less its ending, which may leave two names: Rajukku is to Raj or to Raju."""
+        for forms in ([word], _stems(word)):
+            places = self._with_any(other for form in forms for other in self._alike(form))
+            # Ramkumar finds Ram Kumar. Each half is compared alone, or Kamala Singh would pass for Kamal Singh.
+            for head, tail in (halves for form in forms for halves in _halves(form)):
+                for pair in ((one, two) for one in self._alike(head) for two in self._alike(tail)):
+                    places.update(self._pairs.get(pair, ()))
+            if places:
+                return places
+        return set()
+
+    def _with_joined(self, first: str, second: str) -> set[int]:
+        return self._with_any(
+            other
+            for form in (second, *_stems(second))
+            for other in self._kin(first + form)
+            if any(same_name(first, head) and same_name(form, tail) for head, tail in _halves(other))
+        )
+
+    def _with_slip(self, word: str) -> set[int]:
+        slips = [other for other in self._near(word, 2) if _slip(hear(word), hear(other))]
+        forms = (word, *_stems(word))
+        return self._with_any(
+            slips + [other for form in forms for other in self._kin(form) if same_consonants(form, other)]
+        )
+
+    def _with_any(self, words: Iterable[str]) -> set[int]:
+        return {place for word in words for place in self._places[word]}
+
+    def _kin(self, word: str) -> set[str]:
+        return {other for outline in outlines(word) for other in self._by_outline.get(outline, ())}
+
+    def _alike(self, word: str) -> list[str]:
+        return [other for other in self._kin(word) if same_name(word, other)]
 
     def _near(self, word: str, within: int) -> list[str]:
         near = process.extract(hear(word).sound, self._sounds, scorer=OSA.distance, score_cutoff=within, limit=20)
@@ -127,7 +164,8 @@ class People:
         return choose([*self._ids(whole & offered), *self._ids(offered)], sure=bool(fitting))
 
     def _suggestions(self, name: Name) -> list[int]:
-        near = (other for word in name.words for other in self._near(word, min(3, len(word) // 2)))
+        forms = [form for word in name.words for form in (word, *_stems(word))]
+        near = (other for word in forms for other in self._near(word, min(3, len(word) // 2)))
         return [person for word in near for person in self._ids(self._places[word])]
 
     def _ids(self, places: set[int]) -> list[int]:
@@ -140,7 +178,9 @@ def _phone(text: str) -> str:
 
 @lru_cache(maxsize=16384)
 def _read_name(text: str) -> Name:
-    parts = [_SAME.get(part, part) for part in tokens(text)]
+    parts = [_SAME.get(word, word) for part in _with_initials(tokens(text)) for word in _less_wala(part)]
+    if any(map(str.isdigit, parts)):  # "flat 101 wale" is 101
+        parts = [part for part in parts if part not in ("flat", "wala")]
     relative = any(part in _OF for part in parts[1:-1])
     words, titles = [], set()
     for part in parts:
@@ -158,11 +198,38 @@ def _read_name(text: str) -> Name:
     return Name(tuple(words), frozenset(titles), relative)
 
 
+def _with_initials(parts: list[str]) -> list[str]:
+    """Initials in any script as one Latin word: A. K. and ए के are both ak."""
+    letters: list[str] = []
+    for part in parts:
+        # के and जी are letters only at the head of a name.
+        is_word = (part in _OF or part in _TITLES) and (len(parts) == 1 or any(len(one) > 1 for one in letters))
+        letters.append(spelt_out(part) if len(spelt_out(part)) == 1 and not is_word else part)
+    runs = groupby(letters, key=lambda part: len(part) == 1 and part.isascii() and part.isalpha())
+    return [part for initials, run in runs for part in (["".join(run)] if initials else run)]
+
+
+def _less_wala(word: str) -> tuple[str, ...]:
+    return (word[: wala.start()], "wala") if (wala := _WALA.search(word)) else (word,)
+
+
+def _halves(word: str) -> list[tuple[str, str]]:
+    """Neither is a lone letter, for Kamala is not Kamal A."""
+    if len(word) > _LONGEST_JOINED or not word[0].isalpha():
+        return []
+    return [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
+
+
 def _stems(word: str) -> list[str]:
-    """The word, then what is left without a case ending: Muruganukku is "to Murugan"."""
-    stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending) and len(word) > len(ending) + 2]
-    # A Tamil ending replaces the dot that silences the last consonant.
-    return [word, *(stem + "்" for stem in stems if is_tamil(stem)), *stems]
+    """What may be left without a case ending: Muruganukku is "to Murugan"."""
+    stems = []
+    for ending in _ENDINGS:
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            # A Tamil vowel sign replaces the dot that silences the last consonant.
+            stem = word.removesuffix(ending) + ("்" if _TAMIL_SIGN.match(ending) else "")
+            # Before an ending, a last m turns to tt (Selvam, Selvattukku).
+            stems += [stem, re.sub("த்த்$", "ம்", re.sub("(?<=a)tt?h$", "m", stem))]
+    return [_SAME.get(stem, stem) for stem in dict.fromkeys(stems)]
 
 
 def _covers(asked: Name, name: Name) -> bool:

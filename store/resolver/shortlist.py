@@ -67,9 +67,17 @@ def shortlist(candidates: list[Candidate]) -> tuple[list[Candidate], bool]:
         return _ranked([one for one in candidates if one.fit == Fit.UNSURE]), False
     fitting = [one for one in fitting if one.reading.sure] or fitting
     fitting = [one for one in fitting if GUESS not in one.reading.stretches] or fitting
+    fitting = _by_own_name(fitting)
     fewest = min(len(one.reading.skipped) for one in fitting)
     fitting = _ranked(_by_bulk([one for one in fitting if len(one.reading.skipped) == fewest]))
     return _said_in_full(fitting) or fitting, _sure(fitting[0])
+
+
+def _by_own_name(candidates: list[Candidate]) -> list[Candidate]:
+    """`parle` is Parle-G before it is Frooti, which Parle only makes."""
+    least = min(one.reading.stretch for one in candidates)
+    named = [one for one in candidates if one.reading.terms.isdisjoint(one.label.makers)]
+    return named if any(one.reading.stretch == least for one in named) else candidates
 
 
 def _ranked(candidates: list[Candidate]) -> list[Candidate]:

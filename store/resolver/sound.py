@@ -11,7 +11,7 @@ from anyascii import anyascii
 Rewrite = Callable[[str], str]
 
 
-def _rewriter(*rules: tuple[str, str]) -> Rewrite:
+def rewriter(*rules: tuple[str, str]) -> Rewrite:
     compiled = [(re.compile(pattern).sub, replacement) for pattern, replacement in rules]
 
     def rewrite(text: str) -> str:
@@ -32,7 +32,7 @@ _TAMIL = re.compile("[\u0b80-\u0bff]")
 _INNER_A = re.compile("(?<=[^aeiou])a(?=[^aeiou])")
 _SOFT = "(?=[eiy])"
 
-_spell_out = _rewriter(
+_spell_out = rewriter(
     ("ஃப", "फ"),
     ("ஃ", ""),
     ("ज्ञ", "ग्य"),
@@ -47,7 +47,7 @@ _spell_out = _rewriter(
     ("[ॉऑ]", "o"),
     ("ै|ऐ", "e"),
 )
-_sound = _rewriter(
+_sound = rewriter(
     ("[^a-z0-9\n]", ""),
     ("t?c+h+", "C"),
     (f"xc{_SOFT}|x", "ks"),
@@ -66,7 +66,7 @@ _sound = _rewriter(
     ("(?<=([a-zC]))\\1+", ""),
     ("C", "c"),
 )
-_as_english = _rewriter(
+_as_english = rewriter(
     ("\\bkn", "n"),
     ("igh", "ai"),
     ("[st]ion", "shan"),
@@ -90,7 +90,7 @@ _as_english = _rewriter(
     ("mb\\b", "m"),
     ("E", "e"),
 )
-_consonants = _rewriter(("\\b[aeiouy]+", "A"), ("[aeiouy]|(?<=[^\n])h", ""), ("(?<=([a-z]))\\1+", ""))
+_consonants = rewriter(("\\b[aeiouy]+", "A"), ("[aeiouy]|(?<=[^\n])h", ""), ("(?<=([a-z]))\\1+", ""))
 _UNVOICED = str.maketrans("gdbfjc", "ktppss")
 
 

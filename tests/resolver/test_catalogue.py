@@ -168,3 +168,10 @@ def test_any_name_and_query_are_safe(name, query):
     assert len(found.ids) == 1 if found.verdict == "match" else len(found.ids) <= 8
     if name.strip():
         assert 99 in shop.find(name).ids
+
+
+def test_a_name_that_holds_the_word_beats_those_that_only_its_maker_implies():
+    goods = [("Frooti 150ml", 1000), ("Monaco 50g", 1000), ("Parle-G 90g", 1000), ("Krackjack 200g", 3000)]
+    shelf = Catalogue(Entry(number, name, prices=(paise,)) for number, (name, paise) in enumerate(goods))
+    for query, product in (("parle 10 wala", 2), ("parle monaco", 1), ("parle 30 wala", 3)):
+        assert (shelf.find(query).verdict, shelf.find(query).ids) == ("match", (product,))

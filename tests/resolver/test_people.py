@@ -90,3 +90,66 @@ def test_a_title_that_differs_is_never_taken_for_granted():
 @given(st.text(max_size=20), st.text(max_size=20))
 def test_any_name_and_query_are_safe(name, query):
     assert People([*PERSONS, Person(99, name, name, (query,))]).find(query).verdict in ("match", "ask", "none")
+
+
+@pytest.mark.parametrize(
+    ("name", "query"),
+    [
+        ("Lakshmi Iyer", "லட்சுமிக்கு"),
+        ("Meenakshi", "meenatchi"),
+        ("காமாட்சி", "kamakshi"),
+        ("सुनीता वर्मा", "sunita verma"),
+        ("Priya Nair", "பிரியா நாயர்"),
+        ("Annapurna Mills", "annapoorna mill"),
+        ("Rahul", "ராகுல்"),
+        ("Rajendran", "ராஜேந்திரனுக்கு"),
+        ("Bala Krishnan", "பாலகிருஷ்ணன்"),
+        ("Selvam", "செல்வத்துக்கு"),
+        ("Mohammed Irfan", "முகமதுக்கு"),
+        ("Mandi Wholesale", "मंडी होलसेल"),
+        ("Mandi Wholesale", "மண்டி ஹோல்சேல்"),
+        ("Gokul Dairy", "गोकुल डेयरी"),
+        ("City Agencies", "சிட்டி ஏஜென்சீஸ்"),
+        ("Jain Computers", "जैन कंप्यूटर्स"),
+        ("न्यू स्टार बेकरी", "new star bakery"),
+        ("A. K. Sinha", "ए के सिन्हा"),
+        ("SRM Traders", "எஸ்.ஆர்.எம் டிரேடர்ஸ்"),
+        ("B-204", "फ्लैट बी 204 वाले"),
+        ("Mohan Doodhwala", "मोहन दूधवाले को"),
+    ],
+)
+def test_a_name_is_found_however_it_is_written(name, query):
+    assert People([Person(1, name)]).find(query).verdict == "match"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Ramesh", "ராஜேஷ்"),
+        ("Sita", "கீதா"),
+        ("Kamal", "Kamala"),
+        ("Kamal", "கமலாவுக்கு"),
+        ("Kamala", "கமலுக்கு"),
+        ("Kamal Singh", "कमला सिंह"),
+        ("Kamal Singh", "कोमल सिंह"),
+        ("Kamal A", "Kamala"),
+        ("Karan", "கிரண்"),
+        ("Kundan", "கந்தன்"),
+        ("Munni", "மணி"),
+        ("Mary", "மாரிக்கு"),
+        ("John", "जैन"),
+        ("Rice Mill", "रईस"),
+        ("VG", "விஜி"),
+        ("C-101", "K-101"),
+        ("S. K. Jain", "K. S. Jain"),
+        ("B. Murugan", "கே முருகன்"),
+    ],
+)
+def test_a_near_namesake_is_never_taken_for_the_person(one, other):
+    assert People([Person(1, one)]).find(other).verdict != "match"
+    assert People([Person(1, other)]).find(one).verdict != "match"
+
+
+def test_an_ending_that_leaves_two_names_gets_a_question():
+    found = People([Person(1, "Raj"), Person(2, "Raju")]).find("ராஜுக்கு")
+    assert (found.verdict, found.ids) == ("ask", (1, 2))
