@@ -40,7 +40,7 @@ def fill(bills: int) -> None:
     if unstocked:
         open_stock(owner, [(product, 99_000 * ONE) for product in unstocked])
     shelf = list(Batch.objects.filter(product__in=unstocked).select_related("product"))
-    series = {}
+    series: dict[str, NumberSeries] = {}
     for back in range(DAYS, 0, -1):
         day = today - timedelta(days=back)
         year = gst.financial_year(day)

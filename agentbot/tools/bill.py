@@ -111,7 +111,9 @@ class AtCounter:
             self.questions = unanswered(ctx.actor.member).filter(topic=draft.reference)
         self.unseen = Q(asked_at__gt=ctx.update.received_at) & ~Q(update=ctx.update)
         # What still has to happen once a question is answered.
-        self.rest = {key: ctx.arguments[key] for key in ("discount", "total", "then") if key in ctx.arguments}
+        self.rest: Arguments = {
+            key: ctx.arguments[key] for key in ("discount", "total", "then") if key in ctx.arguments
+        }
         self.rest["bill"] = draft.reference
         self.leave = Option(_("Leave it"), "bill", {"bill": draft.reference}, declines=True)
 

@@ -14,7 +14,7 @@ from store.money import rupees
 def check_buying(posting: Posting) -> Iterator[str]:
     purchase, kind = posting.purchase, posting.voucher.kind
     costs = [movement.cost_paise for movement in posting.movements]
-    if kind == Voucher.Kind.REPACK and None not in costs and sum(cost or 0 for cost in costs):
+    if kind == Voucher.Kind.REPACK and None not in costs and sum(filter(None, costs)) != 0:
         yield _("the goods that came out do not cost what went in.")
     if not purchase:
         if kind != Voucher.Kind.REVERSAL and posting.into(Account.Kind.PURCHASES):
