@@ -183,11 +183,12 @@ def test_found_goods_may_outlast_an_undo_only_after_a_delivery(owner):
 
 def test_an_undo_may_take_the_odd_paisa_that_empties_a_batch(owner):
     soap = add_product(owner, name="Lux", prices=Prices(40_00), rate_bp=500)
-    delivery = receive_stock(owner, [Arrival(soap, 3000, cost_paise=100_00)])
-    sale = sell(owner, Wanted(soap, 3000))
-    for _visit in range(3):
-        take_back(owner, sale, [Back(soap, 1000)])
-    assert take_off(owner, delivery).movements.get().cost_paise == -99_99
+    receive_stock(owner, [Arrival(soap, 3000, cost_paise=100_01)])
+    note = take_back(owner, sell(owner, Wanted(soap, 1000)), [Back(soap, 1000)])
+    for _visit in range(2):
+        sell(owner, Wanted(soap, 1000))
+    assert note.voucher.movements.get().cost_paise == 33_34
+    assert take_off(owner, note.voucher).movements.get().cost_paise == -33_33
     assert audit(owner.shop) == []
 
 

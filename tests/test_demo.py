@@ -13,10 +13,10 @@ from billing.models import DayClose, Invoice
 from billing.services.bills import start_bill
 from billing.services.lines import Wanted, add_line
 from billing.services.sales import finish_bill
-from khata.selectors import balance, the_party
+from khata.selectors import balance, balances, the_party
 from khata.services.entries import give_credit
 from store.books import Actor
-from store.models import Batch, Shop, Voucher
+from store.models import Batch, Shop
 from store.selectors.catalogue import resolve, the_product
 from store.selectors.shops import keeper
 from store.services.prices import Prices
@@ -65,7 +65,7 @@ def assert_ready_for_the_script(shop):
 
 def test_the_demo_is_a_stocked_regular_dealer_ready_for_the_script():
     shop = seed_demo()
-    assert (shop.is_demo, shop.scheme, shop.products.count(), shop.parties.count()) == (True, "regular", 149, 15)
+    assert (shop.is_demo, shop.scheme, shop.products.count(), shop.parties.count()) == (True, "regular", 149, 19)
     assert not Invoice.objects.exists()
     assert_ready_for_the_script(shop)
 
@@ -76,7 +76,10 @@ def test_a_history_ends_yesterday_and_runs_across_the_financial_year():
     days = [date(2027, 3, 30), date(2027, 3, 31), date(2027, 4, 1)]
     assert sorted(DayClose.objects.values_list("voucher__day", flat=True)) == days
     assert shop.vouchers.get(kind="opening").day < days[0]
-    assert set(shop.vouchers.values_list("kind", flat=True)) >= set(Voucher.Kind.values) - {"price", "credit", "cash"}
+    trade = {"sale", "return", "delivery", "payment", "expense", "float", "close", "reversal"}
+    assert set(shop.vouchers.values_list("kind", flat=True)) >= trade
+    owed = balances(shop)
+    assert any(owed[supplier.pk] < 0 for supplier in shop.parties.filter(kind="supplier"))
     times = list(shop.vouchers.order_by("pk").values_list("created_at", flat=True))
     assert times == sorted(times)
     assert Invoice.objects.filter(number="INV/2728/000001").exists()
