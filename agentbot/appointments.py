@@ -38,22 +38,27 @@ def _keep(schedule: Schedule, now: datetime) -> None:
     """After downtime, only the latest missed one is sent."""
     period = period_covered(schedule, latest_due(schedule, now))
     covered = f"{period.first}/{period.last}"
-    try:
-        with translation.override(owners(schedule.shop)[0].language):
-            cards = [] if covered == schedule.last_period else cards_for(schedule, period)
-    except (OperationalError, InterfaceError):
-        raise
-    except Exception:
-        log.exception("Schedule %s failed.", schedule.pk)
-        cards = [said("⚠️ " + _("I could not make “{report}”.").format(report=schedule.get_report_display()))]
+    readers = [] if covered == schedule.last_period else owners(schedule.shop)
+    cards = {language: _written_in(language, schedule, period) for language in {each.language for each in readers}}
     with transaction.atomic():
         # Whoever moves the due time on is the one who sends, in the same commit.
         still_due = Schedule.objects.filter(pk=schedule.pk, next_due=schedule.next_due, state=Schedule.State.ON)
-        if still_due.update(next_due=next_due(schedule, now), last_period=covered) and cards:
-            for owner in owners(schedule.shop) if schedule.by_chat else ():
-                for card in cards:
+        if still_due.update(next_due=next_due(schedule, now), last_period=covered) and any(cards.values()):
+            for owner in readers if schedule.by_chat else ():
+                for card in cards[owner.language]:
                     outbox.tell(owner, card.stored())
-            send_outward(schedule, cards)
+            send_outward(schedule, cards[readers[0].language])
+
+
+def _written_in(language: str, schedule: Schedule, period: Period) -> list[Card]:
+    with translation.override(language):
+        try:
+            return cards_for(schedule, period)
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:
+            log.exception("Schedule %s failed.", schedule.pk)
+            return [said("⚠️ " + _("I could not make “{report}”.").format(report=schedule.get_report_display()))]
 
 
 def cards_for(schedule: Schedule, period: Period) -> list[Card]:

@@ -186,13 +186,13 @@ def test_a_rest_that_never_runs_is_named(phone, owner, time_machine, ending):
 
 
 def test_a_backlog_is_entered_for_the_time_it_was_sent(keypad, telegram, time_machine):
-    evening = datetime(2027, 3, 31, 15, tzinfo=UTC)
+    evening = datetime(2057, 3, 31, 15, tzinfo=UTC)
     for hours, command in ((0, "/credit Ramesh 50"), (2, "/credit Ramesh 50"), (2, "/bill 2 maggi"), (2, "/done cash")):
         time_machine.move_to(evening + timedelta(hours=hours))
         telegram.say(keypad.user, command)
     time_machine.move_to(evening + timedelta(hours=12))
     assert "⏰ This answers your message of 31 Mar, 10:30 p.m." in keypad.after(lambda: None)
-    assert (Invoice.objects.get().number, balance(Party.objects.get())) == ("INV/2627/000001", 100_00)
+    assert (Invoice.objects.get().number, balance(Party.objects.get())) == ("INV/5657/000001", 100_00)
 
 
 def test_a_backlog_settles_no_question_that_nobody_saw(phone, model, telegram):

@@ -11,6 +11,7 @@ from agentbot import appointments
 from agentbot.models import Reply, Schedule
 from agentbot.scheduling import latest_due, next_due, period_covered
 from khata.services.parties import open_khata
+from store.models import Member
 from tests.chat.conftest import Phone, tick
 from tests.fakes.model import call, last
 
@@ -162,3 +163,10 @@ def test_successive_reports_cover_every_day_once(every, day, hour, days_on):
     last_due, due = latest_due(schedule, now), next_due(schedule, now)
     assert last_due <= now < due
     assert period_covered(schedule, last_due).last + timedelta(days=1) == period_covered(schedule, due).first
+
+
+def test_each_owner_gets_a_report_in_their_own_language(phone, owner, telegram, at):
+    Member.objects.create(shop=owner.shop, name="Partner", role="owner", telegram_id=112, language="hi")
+    Phone(telegram, 112).say("/start")
+    assert "Sales analysis" in at(4, 9)
+    assert "बिक्री" in telegram.to(112)[-2].text
