@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import overload
 
 from babel.numbers import format_decimal
+
+from store.units import ONE
 
 MAX_PAISE = 1_00_00_000_00  # one crore rupees: above any single entry in a kirana
 
@@ -14,6 +17,15 @@ _RUPEES = re.compile(r"(?:₹|rs\.?|inr)?\s*(-?(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*
 def divide(amount: int, by: int) -> int:
     """Divide, with halves going up."""
     return (2 * amount + by) // (2 * by)
+
+
+@overload
+def worth(unit_paise: int, quantity_milli: int) -> int: ...
+@overload
+def worth(unit_paise: int | None, quantity_milli: int) -> int | None: ...
+def worth(unit_paise: int | None, quantity_milli: int) -> int | None:
+    """What a quantity comes to at a unit price. Unknown stays unknown."""
+    return None if unit_paise is None else divide(unit_paise * quantity_milli, ONE)
 
 
 def spread(amount: int, weights: Sequence[int]) -> list[int]:

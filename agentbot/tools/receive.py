@@ -17,8 +17,8 @@ from store.checks import check_amount
 from store.errors import Incomplete
 from store.measures import measure_of, read_quantity
 from store.models import Movement, Voucher
+from store.money import worth
 from store.selectors.shelves import older_packs
-from store.services.movements import worth
 from store.services.prices import Prices
 from store.services.products import Details, describe_product, set_rate
 from store.services.stock import Arrival, MayIncludeFound

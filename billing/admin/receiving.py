@@ -18,9 +18,9 @@ from store.books import Actor
 from store.errors import Refused, Unclear
 from store.measures import measure_of
 from store.models import Product
+from store.money import worth
 from store.resolver import name_key
 from store.selectors.catalogue import the_product
-from store.services.movements import worth
 from store.services.stock import Arrival, MayIncludeFound
 
 MAX_LINES = 50

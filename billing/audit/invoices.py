@@ -10,8 +10,8 @@ from billing.models import Bill, BillLine, Invoice, InvoiceLine
 from khata.models import Account
 from store import gst
 from store.models import Movement, Product, Shop, Voucher
-from store.money import divide, rupees
-from store.services.movements import cost_taken, worth
+from store.money import divide, rupees, worth
+from store.services.movements import cost_taken
 from store.units import ONE, PIECE, quantity
 
 

@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 from billing.audit.postings import Posting
 from billing.models import Invoice, InvoiceLine
 from store import gst
-from store.money import divide, rupees
-from store.services.movements import worth
+from store.money import divide, rupees, worth
 from store.units import quantity
 
 # A note's round-off is the step between two rounded running totals, each up to 99 paise down or 50 up.

@@ -11,7 +11,7 @@ from khata.selectors import balances, parties
 from khata.services.entries import pay_out
 from store.books import Actor
 from store.models import Product, Shop
-from store.services.movements import worth
+from store.money import worth
 from store.services.stock import Arrival
 from store.units import ONE
 

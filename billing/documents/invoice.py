@@ -16,7 +16,7 @@ from khata.models import Mode
 from khata.selectors import accounts_of, balance, standing_transfers, total
 from store import gst
 from store.models import Shop
-from store.services.movements import worth
+from store.money import worth
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from khata.models import Party
 from store.models import Member, Product, Shop
-from store.money import divide
+from store.money import divide, worth
 from store.units import ONE
 
 
@@ -95,14 +95,14 @@ class BillLine(models.Model):
         """What the line comes to at the shelf price."""
         if self.amount_paise and self._is_amounts_worth(self.shelf_paise):
             return self.amount_paise
-        return divide(self.shelf_paise * self.quantity_milli, ONE)
+        return worth(self.shelf_paise, self.quantity_milli)
 
     @property
     def full_paise(self) -> int:
         """Before any discount."""
         if self.amount_paise is not None:
             return self.amount_paise
-        return divide(self.price_paise * self.quantity_milli, ONE)
+        return worth(self.price_paise, self.quantity_milli)
 
     @property
     def net_paise(self) -> int:
@@ -111,4 +111,4 @@ class BillLine(models.Model):
 
     @property
     def printed_paise(self) -> int | None:
-        return None if self.mrp_paise is None else divide(self.mrp_paise * self.quantity_milli, ONE)
+        return worth(self.mrp_paise, self.quantity_milli)

@@ -17,8 +17,8 @@ from store.books import Actor, next_number, open_books, write_voucher
 from store.checks import check_quantity
 from store.errors import Refused
 from store.models import Batch, Movement, Product, Voucher
-from store.money import divide, rupees
-from store.services.movements import move, worth
+from store.money import divide, rupees, worth
+from store.services.movements import move
 
 _SNAPSHOT = (
     "scheme", "seller_name", "seller_address", "seller_phone", "seller_gstin", "seller_state", "party_id",

@@ -11,9 +11,8 @@ from store.books import Actor
 from store.checks import check_amount
 from store.errors import Refused
 from store.models import Batch
-from store.money import divide, rupees
+from store.money import divide, rupees, worth
 from store.selectors.shelves import sellable
-from store.services.movements import worth
 from store.services.prices import check_mrp
 from store.units import ONE, quantity
 

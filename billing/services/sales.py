@@ -19,9 +19,9 @@ from store import gst
 from store.books import Actor, next_number, open_books, write_voucher
 from store.errors import Refused
 from store.models import Batch, Movement, Product, Shop, Voucher
-from store.money import rupees
+from store.money import rupees, worth
 from store.selectors.shelves import sellable
-from store.services.movements import cost_taken, shelve, take, worth
+from store.services.movements import cost_taken, shelve, take
 from store.services.prices import check_mrp
 
 BUYER_DETAILS_FROM_PAISE = 50_000_00

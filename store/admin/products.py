@@ -3,7 +3,7 @@ from functools import reduce
 from operator import or_
 
 from django.contrib import admin
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -15,7 +15,7 @@ from store.admin.shelves import BATCH
 from store.admin.site import site
 from store.models import Member, Movement, PriceChange, Product, Shop
 from store.selectors.rates import unrated
-from store.selectors.shelves import to_count
+from store.selectors.shelves import on_shelf, to_count
 
 RATE = (Column(_("GST"), lambda tax: rate(tax.rate_bp)), field(_("From"), "starts_on"))
 NEEDS: dict[str, tuple[Text, Callable[[Shop], QuerySet[Product]]]] = {
@@ -70,7 +70,7 @@ class ProductAdmin(BookAdmin):
         ]
 
     def tables(self, request: HttpRequest, record: Product) -> list[Table]:
-        batches = record.batches.filter(quantity_milli__gt=0).order_by(F("expires_on").asc(nulls_last=True), "pk")
+        batches = on_shelf([record]).select_related("product")
         return [
             Table(_("Batches on the shelf"), BATCH, batches),
             Table(_("GST rates"), RATE, record.rates.order_by("-starts_on")),

@@ -9,11 +9,16 @@ from django.db.models import F, Max, QuerySet, Sum
 from store.models import Batch, Movement, Product, Shop
 
 
+def on_shelf(products: Iterable[Product]) -> QuerySet[Batch]:
+    """Expired ones included, in the order they leave: earliest expiry first, then oldest."""
+    batches = Batch.objects.filter(product__in=list(products), quantity_milli__gt=0)
+    return batches.order_by(F("expires_on").asc(nulls_last=True), "pk")
+
+
 def sellable(products: Iterable[Product], day: date) -> dict[int, list[Batch]]:
-    """Each product's unexpired batches, in the order they leave: earliest expiry first, then oldest."""
-    batches = Batch.objects.filter(product__in=list(products), quantity_milli__gt=0).exclude(expires_on__lt=day)
+    """Each product's unexpired batches, in the order they leave."""
     by_product: dict[int, list[Batch]] = defaultdict(list)
-    for batch in batches.order_by(F("expires_on").asc(nulls_last=True), "pk"):
+    for batch in on_shelf(products).exclude(expires_on__lt=day):
         by_product[batch.product_id].append(batch)
     return by_product
 

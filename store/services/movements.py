@@ -13,10 +13,6 @@ from store.money import divide
 from store.selectors.shelves import last_delivery_id
 
 
-def worth(unit_paise: int | None, quantity_milli: int) -> int | None:
-    return None if unit_paise is None else divide(unit_paise * quantity_milli, units.ONE)
-
-
 def move(voucher: Voucher, batch: Batch, reason: str, quantity_milli: int, cost_paise: int | None) -> Movement:
     batch.quantity_milli += quantity_milli
     if batch.cost_paise is None:

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.db.models import F, Sum
+from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from store.books import Actor, just_posted, open_books, write_voucher
 from store.checks import check_quantity
 from store.errors import Incomplete, Refused
 from store.models import Movement, Product, Voucher
-from store.money import divide
+from store.money import divide, worth
 from store.resolver import pack_size
-from store.selectors.shelves import sellable
-from store.services.movements import cost_taken, shelve, take, worth
+from store.selectors.shelves import on_shelf, sellable
+from store.services.movements import cost_taken, shelve, take
 from store.services.prices import Prices, reprice
 from store.units import ONE, quantity
 
@@ -45,8 +45,7 @@ def take_off_shelf(voucher: Voucher, product: Product, milli: int, reason: str) 
     if reason in (Reason.TAKEN_HOME, Reason.REPACKED):
         batches = sellable([product], voucher.day)[product.pk]
     else:
-        on_shelf = product.batches.filter(quantity_milli__gt=0)
-        batches = list(on_shelf.order_by(F("expires_on").asc(nulls_last=True), "pk"))
+        batches = list(on_shelf([product]))
     if milli > (most := sum(batch.quantity_milli for batch in batches)):
         raise Refused(_("There is only {most} of {name}.").format(most=quantity(most, product.unit), name=product.name))
     return take(voucher, batches, reason, milli)

@@ -12,9 +12,9 @@ from store.books import Actor, open_books, write_voucher
 from store.checks import check_amount, check_quantity
 from store.errors import Refused
 from store.models import Batch, Movement, Product, Voucher
-from store.money import divide, rupees
+from store.money import divide, rupees, worth
 from store.selectors.shelves import found_since_last_delivery
-from store.services.movements import shelve, take, worth
+from store.services.movements import shelve, take
 from store.services.prices import Prices, approve_prices, reprice
 from store.services.shelves import listed, mark_counted, question_repeat
 

@@ -11,7 +11,7 @@ from billing.documents.figures import Column, Slide, Table
 from billing.reports.sales import Sales
 from billing.reports.slides.standing import EXPIRY_DAYS, IDLE_DAYS, OLD_DAYS, OLD_FROM, Standing
 from billing.reports.slides.wording import about, and_others, days
-from store.services.movements import worth
+from store.money import worth
 
 MOST = 5
 WEEK = 7

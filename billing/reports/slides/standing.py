@@ -15,8 +15,7 @@ from billing.reports.periods import Period
 from billing.reports.slides.wording import about, count, days, items, share, short
 from store import units
 from store.models import Shop
-from store.money import rupees
-from store.services.movements import worth
+from store.money import rupees, worth
 
 ROWS = 7  # as many as fit when every name takes two lines
 EXPIRY_DAYS, IDLE_DAYS = 14, 30
