@@ -13,9 +13,11 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from store.checks import check_text
+from store.compiled import compiled
 from store.errors import NeedsApproval, Refused, Unclear
 from store.gst import financial_year
 from store.models import Member, NumberSeries, Shop, Voucher
+from store.services.rows import save_fields
 
 A_FEW_MINUTES = timedelta(minutes=5)
 
@@ -66,43 +68,67 @@ class Actor:
 
 
 _holder: ContextVar[Member | None] = ContextVar("holder", default=None)
+_guarded: ContextVar[Member | None] = ContextVar("guarded", default=None)
 
 
 @contextmanager
 def open_books(actor: Actor) -> Iterator[Shop]:
-    """A transaction holding the shop's lock. Read what you check inside it; call nothing slow."""
-    if _holder.get() is actor.member:
-        # One service calling another: the lock is held, and the shop in memory is the locked one.
-        with all_or_nothing(actor):
+    """A transaction holding the shop's lock. Read what you check inside it; call nothing slow.
+
+    Inside another, it is part of that one. To carry on there after a refusal, wrap the call in `all_or_nothing`.
+    """
+    with transaction.atomic(savepoint=False) if _guarded.get() is actor.member else all_or_nothing(actor):
+        if _holder.get() is not actor.member:
+            shop = _locked.first(actor.member.shop_id)
+            if not (shop and _still_active(actor.member)):
+                raise Refused(_("You are no longer a member of this shop."))
+            actor.member.shop = shop
+        with _noting(_holder, actor.member):
             yield actor.shop
-        return
-    with all_or_nothing(actor):
-        shop = Shop.objects.select_for_update(no_key=True).get(pk=actor.member.shop_id)
-        if not Member.objects.filter(pk=actor.member.pk, active=True).exists():
-            raise Refused(_("You are no longer a member of this shop."))
-        actor.member.shop = shop
-        outer = _holder.set(actor.member)
-        try:
-            yield shop
-        finally:
-            _holder.reset(outer)
+
+
+@compiled
+def _locked(shop_id: int) -> QuerySet[Shop]:
+    return Shop.objects.select_for_update(no_key=True).filter(pk=shop_id)
+
+
+@compiled
+def _still_active(member: Member) -> QuerySet[Member, int]:
+    return Member.objects.filter(pk=member.pk, active=True).values_list("pk", flat=True)
 
 
 @contextmanager
 def all_or_nothing(actor: Actor) -> Iterator[None]:
     try:
-        with transaction.atomic():
+        with transaction.atomic(), _noting(_guarded, actor.member):
             yield
     except Refused:
         actor.shop.refresh_from_db()  # the rollback does not reach the copy in memory
         raise
 
 
+@contextmanager
+def _noting(role: ContextVar[Member | None], member: Member) -> Iterator[None]:
+    outer = role.set(member)
+    try:
+        yield
+    finally:
+        role.reset(outer)
+
+
 def write_voucher(
     actor: Actor, kind: Voucher.Kind, summary: str, *, note: str = "", reverses: Voucher | None = None
 ) -> Voucher:
+    voucher = draft_voucher(actor, kind, summary, note=note, reverses=reverses)
+    voucher.save()
+    return voucher
+
+
+def draft_voucher(
+    actor: Actor, kind: Voucher.Kind, summary: str, *, note: str = "", reverses: Voucher | None = None
+) -> Voucher:
     now = actor.now
-    return Voucher.objects.create(
+    return Voucher(
         shop=actor.shop,
         kind=kind,
         day=timezone.localdate(now),
@@ -118,19 +144,32 @@ def write_voucher(
 
 
 def just_posted(actor: Actor, kind: Voucher.Kind) -> QuerySet[Voucher]:
-    """Entries of the last few minutes that still stand, newest first. One message may repeat itself on purpose."""
+    return posted_since(kind, *lately(actor))
+
+
+def lately(actor: Actor) -> tuple[Shop, date, datetime, int | None]:
+    """The last few minutes, but for this message: it may repeat itself on purpose."""
     since = actor.now - A_FEW_MINUTES
-    recent = Voucher.objects.filter(
-        shop=actor.shop, day__gte=timezone.localdate(since), kind=kind, created_at__gt=since, reversal=None
-    )
-    return (recent.exclude(update_id=actor.update_id) if actor.update_id else recent).order_by("-pk")
+    return actor.shop, timezone.localdate(since), since, actor.update_id
+
+
+def posted_since(kind: str, shop: Shop, day: date, since: datetime, but_update: int | None) -> QuerySet[Voucher]:
+    """Entries that still stand, newest first."""
+    recent = Voucher.objects.filter(shop=shop, day__gte=day, kind=kind, created_at__gt=since, reversal=None)
+    return (recent.exclude(update_id=but_update) if but_update else recent).order_by("-pk")
 
 
 def next_number(voucher: Voucher, prefix: str) -> str:
     """Taken inside the posting's transaction, so a failure leaves no gap."""
-    series, _new = NumberSeries.objects.get_or_create(
-        shop_id=voucher.shop_id, prefix=prefix, year=financial_year(voucher.day)
+    shop_id, year = voucher.shop_id, financial_year(voucher.day)
+    series = _series.first(shop_id, prefix, year) or NumberSeries.objects.create(
+        shop_id=shop_id, prefix=prefix, year=year
     )
     series.last += 1
-    series.save(update_fields=["last"])
+    save_fields(series, "last")
     return f"{prefix}/{series.year}/{series.last:06}"
+
+
+@compiled
+def _series(shop_id: int, prefix: str, year: str) -> QuerySet[NumberSeries]:
+    return NumberSeries.objects.filter(shop=shop_id, prefix=prefix, year=year)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import overload
 
-from babel.numbers import format_decimal
+from babel import Locale
+from babel.numbers import parse_pattern
 
 from store.units import ONE
 
 MAX_PAISE = 1_00_00_000_00  # one crore rupees: above any single entry in a kirana
 
+_FIGURE, _INDIA = parse_pattern("#,##,##0.00"), Locale("en", "IN")
 _RUPEES = re.compile(r"(?:₹|rs\.?|inr)?\s*(-?(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?)\s*(?:/-|rs\.?|₹)?", re.I)
 
 
@@ -54,7 +56,7 @@ def to_rupees(paise: int) -> Decimal:
 
 def figure(paise: int) -> str:
     """1,23,456.00: for columns, where the points must line up."""
-    return format_decimal(to_rupees(paise), "#,##,##0.00", locale="en_IN")
+    return _FIGURE.apply(to_rupees(paise), _INDIA)
 
 
 def signed(paise: int) -> str:

@@ -1,6 +1,5 @@
 """One-time links into the admin. Signing in moves `last_login`, which ends every link made before it."""
 
-import re
 import secrets
 from datetime import datetime
 
@@ -50,8 +49,3 @@ def link_holder(member_id: int, token: str) -> Member | None:
 def use_up_links(user: User) -> bool:
     """True for only one of two people who press the same link's button at once."""
     return bool(User.objects.filter(pk=user.pk, last_login=user.last_login).update(last_login=timezone.now()))
-
-
-def without_links(text: str) -> str:
-    """For showing a conversation to someone who must not sign in as the person in it."""
-    return re.sub(r"(/signin/\d+/)[\w-]+", r"\1…", text)

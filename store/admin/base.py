@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import IGNORED_PARAMS, PAGE_VAR
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -19,6 +19,7 @@ from unfold.admin import ModelAdmin
 
 from store.admin.columns import UNKNOWN, Column, Link, Table, Text, field, link, link_to, read, url_of
 from store.admin.filters import DaysFilter
+from store.admin.paging import Listing, NearPages
 from store.admin.site import site
 from store.admin.viewer import viewer
 from store.models import Member, Shop, Voucher
@@ -33,6 +34,9 @@ OF_VOUCHER = (field(gettext_lazy("When"), "voucher__created_at"), link(gettext_l
 class BookAdmin(ModelAdmin):
     shop_path = "shop"
     owners_only = False
+    # For rows that reach their shop through a much longer table, or one in another order. Given a plain join,
+    # SQLite starts from that table and reads all of it for each page.
+    read_by_id = False
 
     columns: Sequence[Column] = ()  # of the list; the first one opens the record
     facts: Sequence[Column] = ()  # shown on the record's page, after its columns
@@ -40,6 +44,7 @@ class BookAdmin(ModelAdmin):
     day_path = ""
     choice_filters: Sequence[str] = ()
     linked_by: Sequence[str] = ()  # the ids that other pages narrow this list by
+    linked_ordering: Sequence[str] = ("-pk",)  # that of those links' own indexes
     own_filters: Sequence[type[admin.SimpleListFilter]] = ()
     # A search also takes the words that a bill takes: "chini" finds the rows about Sugar.
     product_path = ""
@@ -49,6 +54,7 @@ class BookAdmin(ModelAdmin):
     actions = None
     ordering: Sequence[str] = ("-pk",)
     list_per_page = 50
+    show_full_result_count = False
     list_filter_submit = True
     show_facets = admin.ShowFacets.NEVER
 
@@ -68,7 +74,8 @@ class BookAdmin(ModelAdmin):
         return rows.select_related(*self.joins) if self.joins else rows
 
     def of_shop(self, shop_id: int) -> Q:
-        return Q(**{self.shop_path: shop_id})
+        ours = Q(**{self.shop_path: shop_id})
+        return Q(Exists(self.model.objects.filter(ours, pk=OuterRef("pk")))) if self.read_by_id else ours
 
     def for_staff(self, member: Member) -> Q:
         """The shop's rows that this member of staff may see."""
@@ -108,7 +115,21 @@ class BookAdmin(ModelAdmin):
 
     def get_ordering(self, request: HttpRequest) -> Any:
         # The books are indexed by shop and day, so this spares sorting a shop's whole history for one page.
-        return (f"-{self.day_path}", "-pk") if self.day_path.endswith("day") else self.ordering
+        if any(link in request.GET for link in self.linked_by):
+            return self.linked_ordering
+        by_day = self.day_path.endswith("day") and not self.read_by_id
+        return (f"-{self.day_path}", "-pk") if by_day else self.ordering
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[Listing]:
+        return Listing
+
+    def get_paginator(
+        self, request: HttpRequest, queryset: QuerySet[Any], per_page: int, *args: Any, **kwargs: Any
+    ) -> Any:
+        """A list with no date does not grow by the day, so it is counted in full."""
+        if self.day_path:
+            return NearPages(queryset, per_page, request.GET.get(PAGE_VAR, ""))
+        return super().get_paginator(request, queryset, per_page, *args, **kwargs)
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         days = [(self.day_path, DaysFilter)] if self.day_path else []

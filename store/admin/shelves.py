@@ -22,6 +22,7 @@ BATCH = (
 @admin.register(Batch, site=site)
 class BatchAdmin(BookAdmin):
     shop_path = "product__shop"
+    read_by_id = True
     columns = (field(_("Product"), "product__name"), *BATCH)
     facts = (link(_("Product's page"), "product"),)
     joins = ("product",)
@@ -52,6 +53,7 @@ def _moved(title: Text, name: str, *, owners_only: bool = False) -> Column:
 @admin.register(PriceChange, site=site)
 class PriceChangeAdmin(BookAdmin):
     shop_path = "voucher__shop"
+    read_by_id = True
     columns = (
         field(_("Product"), "product__name"),
         _moved(_("Price"), "price_paise"),

@@ -1,13 +1,14 @@
 from django.apps import apps
 from django.contrib import admin
-from django.db.models import Exists, Model, OuterRef, Q
+from django.db.models import Model, Q
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from store.admin.base import BookAdmin, admin_of
 from store.admin.columns import Column, Link, Table, choice, field, link, page_link
 from store.admin.site import site
-from store.models import Member, Movement, Voucher
+from store.models import Member, Voucher
+from store.selectors.vouchers import seen_by
 
 
 def voucher_tables(request: HttpRequest, voucher: Voucher, *, leaving_out: type[Model] | None = None) -> list[Table]:
@@ -44,9 +45,7 @@ class VoucherAdmin(BookAdmin):
     product_path = "movements__product"
 
     def for_staff(self, member: Member) -> Q:
-        """The summary of a supplier's payment or balance holds its amount. That of a delivery lists only goods."""
-        with_supplier = Voucher.objects.filter(pk=OuterRef("pk"), transfers__party__kind="supplier")
-        return Q(member=member) | ~Exists(with_supplier) | Exists(Movement.objects.filter(voucher=OuterRef("pk")))
+        return seen_by(member)
 
     def forms_for(self, record: Voucher) -> list[Link]:
         return undo_link(record)

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -13,12 +14,13 @@ from store.importing.product_rows import Item
 from store.importing.report import ADDED, CHANGED, UNCHANGED, Report, shown
 from store.models import Movement, Product, TaxRate
 from store.money import rupees
-from store.services.prices import Prices, reissue_catalogue, set_many_prices
-from store.services.products import GST_BEGAN, set_rate
+from store.services.editions import reissue_catalogue
+from store.services.prices import Prices, set_many_prices
+from store.services.products import GST_BEGAN
+from store.services.rows import AT_ONCE, save_rows
 from store.services.stock import open_stock
 
 _DETAILS = ("hsn", "barcode", "carton_milli", "reorder_milli", "taxed_on_mrp")
-_BATCH = 2000
 
 
 @dataclass
@@ -28,9 +30,8 @@ class Plan:
     report: Report
     new: list[Product] = field(default_factory=list)
     repriced: list[tuple[Product, Prices]] = field(default_factory=list)
-    described: list[tuple[Product, list[str]]] = field(default_factory=list)
-    first_rates: list[tuple[Product, int]] = field(default_factory=list)
-    new_rates: list[tuple[Product, int]] = field(default_factory=list)
+    described: list[Product] = field(default_factory=list)
+    rates: list[tuple[Product, int, date]] = field(default_factory=list)  # each with the day that it starts
     counts: list[tuple[Product, int]] = field(default_factory=list)
     without_price: int = 0
     without_rate: int = 0
@@ -57,19 +58,21 @@ def import_products(actor: Actor, products: ProductList) -> Plan:
     """All or nothing. It plans afresh under the lock, since the books may have moved on from a preview."""
     with open_books(actor) as shop:
         plan = plan_products(actor, products)
-        Product.objects.bulk_create(plan.new, _BATCH)
-        for product, fields in plan.described:
-            product.save(update_fields=fields)
-        rates = (TaxRate(product=product, rate_bp=rate, starts_on=GST_BEGAN) for product, rate in plan.first_rates)
-        TaxRate.objects.bulk_create(rates, _BATCH)
-        for product, rate in plan.new_rates:
-            set_rate(actor, product, rate)
+        Product.objects.bulk_create(plan.new, AT_ONCE)
+        save_rows(Product, dict.fromkeys(plan.described), [*_DETAILS, "needs_count"])
+        TaxRate.objects.bulk_create(
+            [TaxRate(product=product, rate_bp=rate, starts_on=day) for product, rate, day in plan.rates],
+            AT_ONCE,
+            update_conflicts=True,
+            unique_fields=["product", "starts_on"],
+            update_fields=["rate_bp"],
+        )
         if plan.repriced:
             _change_prices(actor, plan.repriced)
         if plan.counts:
             open_stock(actor, plan.counts)
         if plan.new or plan.described:
-            reissue_catalogue(shop)
+            reissue_catalogue(shop, {product.pk for product in (*plan.new, *plan.described)})
         return plan
 
 
@@ -79,7 +82,7 @@ def _change_prices(actor: Actor, repriced: list[tuple[Product, Prices]]) -> None
     set_many_prices(replace(actor, granted=actor.granted.union(at_a_loss)), dict(repriced))
     for product in at_a_loss.values():
         product.loss_approved = False
-        product.save(update_fields=["loss_approved"])
+    save_rows(Product, at_a_loss.values(), ["loss_approved"])
 
 
 class _Planner:
@@ -166,7 +169,7 @@ class _Planner:
         if changes:
             vars(product).update(changes)
             self._remark(_("Details changed"), item, ", ".join(name.removesuffix("_milli") for name in changes))
-            self.plan.described.append((product, list(changes)))
+            self.plan.described.append(product)
         return bool(changes)
 
     def _rate(self, item: Item, product: Product) -> bool:
@@ -174,13 +177,11 @@ class _Planner:
         if item.rate_bp is None or item.rate_bp == known:
             self.plan.without_rate += known is None
             return False
-        if known is None:
-            self.plan.first_rates.append((product, item.rate_bp))
-        else:
+        if known is not None:
             self._remark(
                 _("GST rate changed from today"), item, f"{gst.percent(known)}% → {gst.percent(item.rate_bp)}%"
             )
-            self.plan.new_rates.append((product, item.rate_bp))
+        self.plan.rates.append((product, item.rate_bp, GST_BEGAN if known is None else self.today))
         return True
 
     def _doubt(self, item: Item, product: Product) -> bool:
@@ -190,7 +191,7 @@ class _Planner:
         if not (product.needs_count is None if item.draft.needs_count else product.needs_count and item.stock_milli):
             return False
         product.needs_count = bool(item.draft.needs_count)
-        self.plan.described.append((product, ["needs_count"]))
+        self.plan.described.append(product)
         return True
 
     def _count(self, item: Item, product: Product) -> bool:

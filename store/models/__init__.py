@@ -1,4 +1,4 @@
-from store.models.products import Alias, PriceChange, Product, TaxRate
+from store.models.products import Alias, CatalogueLog, PriceChange, Product, TaxRate
 from store.models.shops import Branding, Invite, Member, Shop
 from store.models.stock import Batch, Movement
 from store.models.vouchers import NumberSeries, Posted, Voucher
@@ -7,6 +7,7 @@ __all__ = [
     "Alias",
     "Batch",
     "Branding",
+    "CatalogueLog",
     "Invite",
     "Member",
     "Movement",

@@ -54,6 +54,13 @@ class Product(models.Model):
         return max(started, key=lambda rate: rate.starts_on).rate_bp if started else None
 
 
+class CatalogueLog(models.Model):
+    """The catalogue's last few editions, oldest first, each as [edition, ids of the products that it changed]."""
+
+    shop = models.OneToOneField(Shop, models.CASCADE, related_name="catalogue_log")
+    editions = models.JSONField(default=list)
+
+
 class TaxRate(models.Model):
     product = models.ForeignKey(Product, models.CASCADE, related_name="rates", db_index=False)
     rate_bp = models.PositiveIntegerField()

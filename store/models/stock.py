@@ -52,5 +52,5 @@ class Movement(Posted):
     cost_paise = models.BigIntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["product", "reason", "voucher"])]
+        indexes = [models.Index(fields=["product", "reason", "voucher"]), models.Index(fields=["product", "id"])]
         constraints = [models.CheckConstraint(condition=~Q(quantity_milli=0), name="movement_moves")]

@@ -63,6 +63,9 @@ class Voucher(Posted):
             models.Index(fields=["shop", "day"]),
             models.Index(fields=["shop", "shift"]),
             models.Index(fields=["shop", "kind", "day"]),
+            models.Index(fields=["shop", "update_id"]),
+            # PostgreSQL lists every undo to leave them out of a report, and this spares it reading their rows.
+            models.Index(fields=["id"], condition=models.Q(reverses__isnull=False), name="undos"),
         ]
 
     def __str__(self) -> str:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import chain, pairwise
+from sys import intern
 from typing import NamedTuple
 
 from store.resolver.phrase import Size, take_apart
@@ -85,7 +86,7 @@ def squash(parts: list[str], text: str) -> str:
     return "".join(parts) or text.strip()
 
 
-@lru_cache(maxsize=32768)  # a catalogue is rebuilt whenever one product changes
+@lru_cache(maxsize=4096)
 def read_label(name: str) -> Label:
     parts = tokens(name)
     typed, sizes, prices = take_apart(parts)
@@ -115,7 +116,8 @@ def read_label(name: str) -> Label:
     terms.update(words, measures, makers, hints, filter(str.isalpha, kind.words))
     kind = kind if hints == kind.hints else kind._replace(hints=hints)
     implied = tuple(maker for maker in makers if maker not in words)
-    return Label(squash(parts, name), words, measures, tuple(terms), implied, kind, sizes[0] if sizes else None)
+    shared = tuple(map(intern, terms))  # a large catalogue then holds each term once
+    return Label(squash(parts, name), words, measures, shared, implied, kind, sizes[0] if sizes else None)
 
 
 def goods_words(name: str) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """The terms of one catalogue that a query's words may stand for."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from store.resolver.spelling import ALIKE, DOUBT, EXACT, GUESS, TYPO, Speller, almost, hear, keep_least, same
 from store.resolver.vocabulary import (
@@ -24,9 +24,15 @@ _ENDING = re.compile("(?<=...)(?:ing|ish|ed|er|e|y)$")
 
 
 class Lexicon:
-    def __init__(self, terms: Collection[str]) -> None:
+    def __init__(self, terms: Collection[str], speller: Speller | None = None) -> None:
         self._terms = terms
-        self._speller = Speller(term for term in terms if term[0].isalpha() and term not in KNOWN)
+        self._speller = speller or Speller(_unknown_words(terms))
+
+    def revised(self, terms: Collection[str], touched: Collection[str]) -> "Lexicon":
+        """For these terms, which differ from its own only in some of those `touched`."""
+        gone = _unknown_words(term for term in touched if term in self._terms and term not in terms)
+        new = _unknown_words(term for term in touched if term in terms and term not in self._terms)
+        return Lexicon(terms, self._speller.revised(gone, new) if gone or new else self._speller)
 
     def senses(self, word: str) -> Senses:
         """A known word is never read as another known word: saunth is not saunf. It may be one misspelt in a name."""
@@ -144,3 +150,7 @@ class Lexicon:
         for length in range(3, len(word)):
             if word[:length] in self._terms and word[:length] not in KNOWN:
                 yield (word[:length],), GUESS
+
+
+def _unknown_words(terms: Iterable[str]) -> list[str]:
+    return [term for term in terms if term[0].isalpha() and term not in KNOWN]

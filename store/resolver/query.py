@@ -1,6 +1,6 @@
 """The ways to read a query, each with the products that hold all its terms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from store.resolver.label import figure_paise, figure_term, is_model, lead_term, plain_words, price_term
@@ -13,13 +13,12 @@ from store.spoken.text import is_figure
 from store.spoken.words import NUMBERS, UNITS
 from store.units import KG, LITRE
 
-Shelf = Mapping[str, set[int]]  # each term, and the places in the catalogue of the names that hold it
+Shelf = Mapping[str, tuple[int, ...]]  # each term, and the places in the catalogue of the names that hold it
 
 SMALL, BIG = "small", "big"
 MAX_WORDS = 14
 _MAX_INITIALS = 4
 _MAX_READINGS = 16
-_EMPTY: set[int] = set()
 
 
 class Reading(NamedTuple):
@@ -118,11 +117,15 @@ class Query:
 
     def _extend(self, readings: list[Reading], senses: Senses) -> Iterator[Reading]:
         for terms, stretch in senses.items():
-            holders = [self._shelf.get(term, _EMPTY) for term in terms]
-            holding = set.intersection(*holders) if len(holders) > 1 else holders[0]
+            holding = holding_all(self._shelf, terms)
             for one in readings:
                 if places := holding if one.places is None else one.places & holding:
                     yield one._replace(terms=one.terms.union(terms), stretches=(*one.stretches, stretch), places=places)
+
+
+def holding_all(shelf: Shelf, terms: Iterable[str]) -> set[int]:
+    fewest, *others = sorted((shelf.get(term, ()) for term in terms), key=len)
+    return set(fewest).intersection(*others) if others else set(fewest)
 
 
 def _as_figure(word: str) -> str:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from store.resolver.index import Change, insert, remove
 from store.resolver.sound import clipped, english_sound, is_tamil, skeleton, sound, unvoiced
 
 # How far a stretch a reading is. A GUESS needs another word to back it; a DOUBT is only ever asked about.
@@ -50,16 +52,30 @@ class Speller:
     """A list of words, searchable by sound and by small slips."""
 
     def __init__(self, words: Iterable[str]) -> None:
+        self._by_skeleton: dict[str, tuple[Heard, ...]] = {}
+        self._by_initial: dict[str, tuple[str, ...]] = {}
+        self._list(words, insert)
+
+    def revised(self, gone: Iterable[str], new: Iterable[str]) -> "Speller":
+        other = copy(self)
+        other._by_skeleton, other._by_initial = dict(self._by_skeleton), dict(self._by_initial)
+        other._list(gone, remove)
+        other._list(new, insert)
+        return other
+
+    def _list(self, words: Iterable[str], change: Change) -> None:
         listed = [word for word in words if not word.isdigit()]
         lines = "\n".join(listed)
         sounds, english = sound(lines), english_sound(lines)
-        self._by_skeleton: dict[str, list[Heard]] = defaultdict(list)
-        self._by_initial: dict[str, list[str]] = defaultdict(list)
+        by_skeleton, by_initial = defaultdict(list), defaultdict(list)
         columns = (text.split("\n") for text in (sounds, english, skeleton(sounds), skeleton(english)))
         for word, plain, as_english, *skeletons in zip(listed, *columns, strict=False):
+            heard = Heard(word, plain, as_english)
             for key in set(skeletons):
-                self._by_skeleton[key].append(Heard(word, plain, as_english))
-            self._by_initial[word[0]].append(word)
+                by_skeleton[key].append(heard)
+            by_initial[word[0]].append(word)
+        change(self._by_skeleton, by_skeleton)
+        change(self._by_initial, by_initial)
 
     def near(self, word: str, *, slips: bool = True) -> dict[str, int]:
         found: dict[str, int] = {}

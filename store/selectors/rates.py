@@ -1,7 +1,9 @@
-"""Products with no GST rate, in groups that an owner can confirm at once."""
+"""Products' GST rates, and those with none, in groups that an owner can confirm at once."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 
 from django.db.models import QuerySet
 
@@ -22,6 +24,11 @@ class Group:
     @property
     def count(self) -> int:
         return len(self.product_ids)
+
+
+def rates_on(products: Iterable[Product], day: date) -> dict[int, int | None]:
+    stored = Product.objects.filter(pk__in=[product.pk for product in products]).only("pk").prefetch_related("rates")
+    return {product.pk: product.rate_on(day) for product in stored}
 
 
 def unrated(shop: Shop) -> QuerySet[Product]:

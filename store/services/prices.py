@@ -1,16 +1,21 @@
 """A product's selling price, MRP and cost, with their history."""
 
-import uuid
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
 from store.books import Actor, open_books, write_voucher
 from store.checks import check_amount
 from store.errors import Refused
-from store.models import PriceChange, Product, Shop, Voucher
+from store.models import Batch, PriceChange, Product, Voucher
 from store.money import rupees
+from store.services.editions import reissue_catalogue
+from store.services.rows import AT_ONCE, refresh_rows, save_rows
+
+Line = TypeVar("Line")
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Prices:
 
     def changed_by(self, change: "Prices", name: str) -> "Prices":
         """A new MRP carries the price with it, unless the shop sells at its own price under that MRP."""
-        for amount, what in zip(asdict(change).values(), (_("The price"), _("The MRP"), _("The cost")), strict=True):
+        for amount, what in zip(vars(change).values(), (_("The price"), _("The MRP"), _("The cost")), strict=True):
             if amount is not None:
                 check_amount(amount, what)
         mrp = change.mrp_paise or self.mrp_paise
@@ -67,8 +72,8 @@ def set_many_prices(actor: Actor, changes: Mapping[Product, Prices]) -> Voucher 
     """Change or correct the newest packs' prices, as one entry. None if they already were so."""
     with open_books(actor):
         changed = {}
+        refresh_rows(Product, changes.keys())
         for product, change in changes.items():
-            product.refresh_from_db()
             if change.cost_paise is not None:
                 actor.must_own(_("change a stored cost"))
             if (after := Prices.of(product).changed_by(change, product.name)) != Prices.of(product):
@@ -87,56 +92,94 @@ def set_many_prices(actor: Actor, changes: Mapping[Product, Prices]) -> Voucher 
         voucher = write_voucher(actor, Voucher.Kind.PRICE, summary)
         for product, after in changed.items():
             approve_prices(actor, product, after)
-            reprice(voucher, product, after, same_packs=True)
+        reprice(voucher, (Repricing(product, after) for product, after in changed.items()))
         return voucher
 
 
-def reprice(
-    voucher: Voucher, product: Product, prices: Prices, *, same_packs: bool, sparing: Sequence[int] = ()
-) -> None:
-    """Packs with one printed MRP cannot be told apart, so they share a price. Older packs keep their own."""
-    before = Prices.of(product)
-    if prices == before:
-        return
-    others = []
-    if same_packs or product.is_loose:
-        if prices.mrp_paise != before.mrp_paise:
-            others = list(product.batches.filter(mrp_paise=prices.mrp_paise).values_list("pk", flat=True))
-        product.batches.filter(mrp_paise=before.mrp_paise).exclude(pk__in=sparing).update(
-            mrp_paise=prices.mrp_paise, price_paise=prices.price_paise
+@dataclass(frozen=True)
+class Repricing:
+    product: Product
+    prices: Prices
+    same_packs: bool = True  # it corrects the packs on the shelf, rather than bringing new ones
+    sparing: Sequence[int] = ()  # batches to leave as they are
+
+    @property
+    def changes_label(self) -> bool:
+        return (self.prices.price_paise, self.prices.mrp_paise) != (self.product.price_paise, self.product.mrp_paise)
+
+
+def reprice(voucher: Voucher, repricings: Iterable[Repricing]) -> None:
+    """Each product at most once, as it stands under the lock."""
+    changes = [each for each in repricings if each.prices != Prices.of(each.product)]
+    relabelled = [each.product.pk for each in changes if each.changes_label]
+    for at in range(0, len(changes), AT_ONCE):
+        _reprice_some(voucher, changes[at : at + AT_ONCE])
+    if relabelled:
+        reissue_catalogue(voucher.shop, relabelled)
+
+
+def _reprice_some(voucher: Voucher, changes: Sequence[Repricing]) -> None:
+    shelves = defaultdict(list)
+    for batch in Batch.objects.filter(product__in=[each.product.pk for each in changes if each.changes_label]):
+        shelves[batch.product_id].append(batch)
+    relabelled, history = [], []
+    for each in changes:
+        product, after, batches = each.product, each.prices, shelves[each.product.pk]
+        corrects_mrp = (each.same_packs or product.is_loose) and after.mrp_paise != product.mrp_paise
+        history.append(
+            PriceChange(
+                voucher=voucher,
+                product_id=product.pk,
+                before=vars(Prices.of(product)),
+                after=vars(after),
+                same_packs=each.same_packs,
+                other_batches=[batch.pk for batch in batches if corrects_mrp and batch.mrp_paise == after.mrp_paise],
+            )
         )
-    else:
-        product.batches.filter(mrp_paise=prices.mrp_paise).update(price_paise=prices.price_paise)
-    if prices.price_paise:
-        unpriced = product.batches.filter(price_paise=None).exclude(mrp_paise__lt=prices.price_paise)
-        unpriced.update(price_paise=prices.price_paise)
-    product.price_paise, product.mrp_paise, product.cost_paise = asdict(prices).values()
-    product.save(update_fields=["price_paise", "mrp_paise", "cost_paise", "loss_approved"])
-    PriceChange.objects.create(
-        voucher=voucher,
-        product=product,
-        before=asdict(before),
-        after=asdict(prices),
-        same_packs=same_packs,
-        other_batches=others,
-    )
-    if (before.price_paise, before.mrp_paise) != (prices.price_paise, prices.mrp_paise):
-        reissue_catalogue(voucher.shop)
+        relabelled += [batch for batch in batches if _relabel(batch, each)]
+        vars(product).update(vars(after))
+    save_rows(Batch, relabelled, ["mrp_paise", "price_paise"])
+    save_rows(Product, [each.product for each in changes], [*vars(Prices()), "loss_approved"])
+    PriceChange.objects.bulk_create(history)
+
+
+def _relabel(batch: Batch, change: Repricing) -> bool:
+    """Packs with one printed MRP cannot be told apart, so they share a price. Older packs keep their own."""
+    was, price, mrp = (batch.price_paise, batch.mrp_paise), change.prices.price_paise, change.prices.mrp_paise
+    if change.same_packs or change.product.is_loose:
+        if batch.mrp_paise == change.product.mrp_paise and batch.pk not in change.sparing:
+            batch.price_paise, batch.mrp_paise = price, mrp
+    elif batch.mrp_paise == mrp:
+        batch.price_paise = price
+    if price and batch.price_paise is None and (batch.mrp_paise or price) >= price:
+        batch.price_paise = price
+    return was != (batch.price_paise, batch.mrp_paise)
 
 
 def reverse_price_changes(original: Voucher, reversal: Voucher) -> None:
-    for change in original.price_changes.order_by("-pk"):
-        product = Product.objects.get(pk=change.product_id)
-        if Prices.of(product) == Prices(**change.after):
-            product.loss_approved = False
-            reprice(
-                reversal, product, Prices(**change.before), same_packs=change.same_packs, sparing=change.other_batches
-            )
-        elif original.kind == Voucher.Kind.PRICE:
-            raise Refused(_("The price of {name} has changed again since. Set it afresh.").format(name=product.name))
+    changes = list(original.price_changes.select_related("product").order_by("-pk"))
+    for turn, some in enumerate(each_product_once(changes, lambda change: change.product)):
+        if turn:
+            refresh_rows(Product, [change.product for change in some])
+        repricings = []
+        for change in some:
+            product = change.product
+            if Prices.of(product) == Prices(**change.after):
+                product.loss_approved = False
+                repricings.append(Repricing(product, Prices(**change.before), change.same_packs, change.other_batches))
+            elif original.kind == Voucher.Kind.PRICE:
+                problem = _("The price of {name} has changed again since. Set it afresh.")
+                raise Refused(problem.format(name=product.name))
+        reprice(reversal, repricings)
 
 
-def reissue_catalogue(shop: Shop) -> None:
-    """Tell every process that its index of names and prices is out of date."""
-    shop.catalogue_edition = uuid.uuid4()
-    shop.save(update_fields=["catalogue_edition"])
+def each_product_once(lines: Iterable[Line], product_of: Callable[[Line], Product]) -> Iterator[list[Line]]:
+    """The lines in order, cut into runs that name no product twice, so that each run can be written in bulk."""
+    run: dict[Product, Line] = {}
+    for line in lines:
+        if product_of(line) in run:
+            yield list(run.values())
+            run = {}
+        run[product_of(line)] = line
+    if run:
+        yield list(run.values())

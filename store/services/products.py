@@ -14,7 +14,8 @@ from store.goods import suggest
 from store.models import Alias, Product, TaxRate
 from store.resolver import name_key, pack_size
 from store.selectors.catalogue import resolve
-from store.services.prices import Prices, approve_prices, reissue_catalogue
+from store.services.editions import reissue_catalogue
+from store.services.prices import Prices, approve_prices
 
 GST_BEGAN = date(2017, 7, 1)
 MAX_ALIASES = 2000
@@ -66,7 +67,7 @@ def add_product(
         product.save()
         if rate_bp is not None:
             set_rate(actor, product, rate_bp)
-        reissue_catalogue(shop)
+        reissue_catalogue(shop, [product.pk])
         return product
 
 
@@ -91,7 +92,7 @@ def describe_product(actor: Actor, product: Product, details: Details) -> None:
         _describe(product, details)
         _refuse_duplicate(product)
         product.save()
-        reissue_catalogue(shop)
+        reissue_catalogue(shop, [product.pk])
 
 
 def lawful_rate(product: Product, rate_bp: int, day: date) -> int:
@@ -108,10 +109,10 @@ def lawful_rate(product: Product, rate_bp: int, day: date) -> int:
 
 def set_rate(actor: Actor, product: Product, rate_bp: int, *, starts_on: date | None = None) -> int:
     """Returns the rate saved. Issued invoices keep the rate they had."""
+    if starts_on and starts_on < actor.today:
+        raise Refused(_("A new GST rate starts today or later."))
+    rate_bp = lawful_rate(product, rate_bp, actor.today)
     with open_books(actor):
-        if starts_on and starts_on < actor.today:
-            raise Refused(_("A new GST rate starts today or later."))
-        rate_bp = lawful_rate(product, rate_bp, actor.today)
         if known := product.rates.exists():
             question = _("Change GST on {name} to {rate}%?").format(name=product.name, rate=gst.percent(rate_bp))
             actor.staff_must_ask(f"rate:{product.pk}:{rate_bp}:{starts_on}", question)
@@ -129,19 +130,21 @@ def set_alias(actor: Actor, phrase: str, product: Product) -> Alias:
             raise Refused(_("“{phrase}” is already the full name of {name}.").format(phrase=phrase, name=other.name))
         if shop.aliases.count() >= MAX_ALIASES:
             raise Refused(_("The shop has too many defaults. Forget some first."))
+        meant_before = list(shop.aliases.filter(key=key).values_list("product", flat=True))
         alias, _new = Alias.objects.update_or_create(
             shop=shop, key=key, defaults={"phrase": phrase, "product": product}
         )
-        reissue_catalogue(shop)
+        reissue_catalogue(shop, [product.pk, *meant_before])
         return alias
 
 
 def forget_alias(actor: Actor, phrase: str) -> None:
     actor.must_own(_("forget a default product"))
     with open_books(actor) as shop:
-        if not shop.aliases.filter(key=name_key(phrase)).delete()[0]:
+        if not (alias := shop.aliases.filter(key=name_key(phrase)).first()):
             raise Refused(_("There is no default for “{phrase}”.").format(phrase=phrase))
-        reissue_catalogue(shop)
+        alias.delete()
+        reissue_catalogue(shop, [alias.product_id])
 
 
 def _name(product: Product, name: str) -> None:

@@ -12,8 +12,7 @@ from store.goods import suggest
 from store.models import Product, TaxRate
 from store.selectors.rates import unrated
 from store.services.products import GST_BEGAN
-
-_BATCH = 2000
+from store.services.rows import AT_ONCE
 
 
 def confirm_rates(actor: Actor, product_ids: Iterable[int], rate_bp: int) -> int:
@@ -33,12 +32,12 @@ def confirm_rates(actor: Actor, product_ids: Iterable[int], rate_bp: int) -> int
     with open_books(actor) as shop:
         ids = [pk for pk in unrated(shop).values_list("pk", flat=True) if pk in wanted]
         TaxRate.objects.bulk_create(
-            (TaxRate(product_id=pk, rate_bp=rate_bp, starts_on=GST_BEGAN) for pk in ids), _BATCH
+            (TaxRate(product_id=pk, rate_bp=rate_bp, starts_on=GST_BEGAN) for pk in ids), AT_ONCE
         )
         by_hsn = defaultdict(list)
         for pk in hsns.keys() & ids:
             by_hsn[hsns[pk]].append(pk)
         for hsn, alike in by_hsn.items():
-            for at in range(0, len(alike), _BATCH):
-                Product.objects.filter(pk__in=alike[at : at + _BATCH], hsn="").update(hsn=hsn)
+            for at in range(0, len(alike), AT_ONCE):
+                Product.objects.filter(pk__in=alike[at : at + AT_ONCE], hsn="").update(hsn=hsn)
         return len(ids)

@@ -1,10 +1,9 @@
 """Stock that leaves or changes without a sale: write-offs, counts and repacking."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from store.books import Actor, just_posted, open_books, write_voucher
@@ -14,8 +13,9 @@ from store.models import Movement, Product, Voucher
 from store.money import divide, worth
 from store.resolver import pack_size
 from store.selectors.shelves import on_shelf, sellable
-from store.services.movements import cost_taken, shelve, take
-from store.services.prices import Prices, reprice
+from store.services.movements import cost_taken, moving
+from store.services.prices import Prices, Repricing, reprice
+from store.services.rows import refresh_rows
 from store.units import ONE, quantity
 
 Reason = Movement.Reason
@@ -32,11 +32,12 @@ def question_repeat(actor: Actor, kind: Voucher.Kind, reason: str, goods: Goods)
     wanted: Counter[int] = Counter()
     for product, milli in goods:
         wanted[product.pk] += milli
-    for earlier in just_posted(actor, kind).filter(movements__product=goods[0][0]):
-        moved = earlier.movements.filter(reason=reason).values_list("product").annotate(Sum("quantity_milli"))
-        if {pk: abs(milli) for pk, milli in moved} == wanted:
-            actor.must_confirm_repeat(earlier)
-            return
+    recent = just_posted(actor, kind).filter(movements__reason=reason)
+    moved: dict[int, Counter[int]] = defaultdict(Counter)
+    for earlier, product_id, milli in recent.values_list("pk", "movements__product", "movements__quantity_milli"):
+        moved[earlier][product_id] += abs(milli)
+    if same := [earlier for earlier, theirs in moved.items() if theirs == wanted]:
+        actor.must_confirm_repeat(Voucher.objects.get(pk=same[0]))
 
 
 def take_off_shelf(voucher: Voucher, product: Product, milli: int, reason: str) -> list[Movement]:
@@ -48,7 +49,8 @@ def take_off_shelf(voucher: Voucher, product: Product, milli: int, reason: str) 
         batches = list(on_shelf([product]))
     if milli > (most := sum(batch.quantity_milli for batch in batches)):
         raise Refused(_("There is only {most} of {name}.").format(most=quantity(most, product.unit), name=product.name))
-    return take(voucher, batches, reason, milli)
+    with moving(voucher) as moves:
+        return moves.take(batches, reason, milli)
 
 
 def write_off(actor: Actor, goods: Goods, reason: str, *, note: str = "") -> Voucher:
@@ -76,8 +78,8 @@ def count_shelf(actor: Actor, counts: Goods) -> Voucher | None:
         if len({product for product, _milli in counts}) < len(counts):
             raise Refused(_("Give each product's count once, added up."))
         gaps = []
+        refresh_rows(Product, [product for product, _milli in counts])
         for product, milli in counts:
-            product.refresh_from_db()
             if gap := check_quantity(milli, product.unit, product.name, zero=True) - product.stock_milli:
                 gaps.append((product, gap))
         concern = f"count:{[(product.pk, gap) for product, gap in gaps]}"
@@ -89,11 +91,12 @@ def count_shelf(actor: Actor, counts: Goods) -> Voucher | None:
         question = _("{counted}. Change the books by {gaps}?").format(counted=summary, gaps=listed(gaps))
         actor.staff_must_ask(concern, question)
         voucher = write_voucher(actor, Voucher.Kind.COUNT, summary)
-        for product, gap in gaps:
-            if gap > 0:
-                shelve(voucher, product, Reason.COUNTED, gap, worth(product.cost_paise, gap))
-            else:
-                take_off_shelf(voucher, product, -gap, Reason.COUNTED)
+        with moving(voucher) as moves:
+            for product, gap in gaps:
+                if gap > 0:
+                    moves.shelve(product, Reason.COUNTED, gap, worth(product.cost_paise, gap))
+                else:
+                    take_off_shelf(voucher, product, -gap, Reason.COUNTED)
         return voucher
 
 
@@ -119,11 +122,10 @@ def repack(actor: Actor, source: Product, milli: int, target: Product, made_mill
         voucher = write_voucher(actor, Voucher.Kind.REPACK, summary)
         out = take_off_shelf(voucher, source, milli, Reason.REPACKED)
         cost = cost_taken(out)
-        shelve(voucher, target, Reason.REPACKED, made, cost, expires_on=out[0].batch.expires_on)
+        with moving(voucher) as moves:
+            moves.shelve(target, Reason.REPACKED, made, cost, expires_on=out[0].batch.expires_on)
         if cost and target.cost_paise is None:
-            reprice(
-                voucher, target, replace(Prices.of(target), cost_paise=divide(cost * ONE, made) or 1), same_packs=True
-            )
+            reprice(voucher, [Repricing(target, replace(Prices.of(target), cost_paise=divide(cost * ONE, made) or 1))])
         return voucher
 
 

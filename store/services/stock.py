@@ -1,21 +1,22 @@
 """Goods coming in."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from django.db.models import OuterRef, Subquery, Sum
 from django.utils.translation import gettext as _
 
 from store import units
 from store.books import Actor, open_books, write_voucher
 from store.checks import check_amount, check_quantity
 from store.errors import Refused
-from store.models import Batch, Movement, Product, Voucher
+from store.models import Movement, Product, Voucher
 from store.money import divide, rupees, worth
 from store.selectors.shelves import found_since_last_delivery
-from store.services.movements import shelve, take
-from store.services.prices import Prices, approve_prices, reprice
+from store.services.movements import moving
+from store.services.prices import Prices, Repricing, approve_prices, each_product_once, reprice
+from store.services.rows import AT_ONCE, refresh_rows
 from store.services.shelves import listed, mark_counted, question_repeat
 
 MAX_LINES = 200
@@ -52,8 +53,8 @@ def receive_stock(actor: Actor, arrivals: Sequence[Arrival], *, note: str = "") 
         question_repeat(actor, Voucher.Kind.DELIVERY, Movement.Reason.RECEIVED, goods)
         voucher = write_voucher(actor, Voucher.Kind.DELIVERY, listed(goods), note=note)
         mark_counted([arrival.product for arrival in arrivals])
-        for arrival in arrivals:
-            _receive(actor, voucher, arrival)
+        for run in each_product_once(arrivals, lambda arrival: arrival.product):
+            _receive(actor, voucher, run)
         return voucher
 
 
@@ -62,53 +63,45 @@ def open_stock(actor: Actor, counts: Sequence[tuple[Product, int]]) -> Voucher:
     actor.must_own(_("enter opening stock"))
     with open_books(actor):
         voucher = write_voucher(actor, Voucher.Kind.OPENING, _("Opening stock"))
-        for product, milli in counts:
-            product.stock_milli = check_quantity(milli, product.unit, product.name)
-        batches = Batch.objects.bulk_create(
-            Batch(
-                product=product,
-                quantity_milli=milli,
-                cost_paise=worth(product.cost_paise, milli),
-                mrp_paise=product.mrp_paise,
-                price_paise=product.price_paise,
-            )
-            for product, milli in counts
-        )
-        Movement.objects.bulk_create(
-            Movement(
-                voucher=voucher,
-                product_id=batch.product_id,
-                batch=batch,
-                reason=Movement.Reason.OPENING,
-                quantity_milli=batch.quantity_milli,
-                cost_paise=batch.cost_paise,
-            )
-            for batch in batches
-        )
-        Product.objects.filter(movements__voucher=voucher).update(
-            stock_milli=Subquery(
-                Batch.objects.filter(product=OuterRef("pk"))
-                .values("product")
-                .annotate(n=Sum("quantity_milli"))
-                .values("n")
-            )
-        )
+        for at in range(0, len(counts), AT_ONCE):
+            with moving(voucher) as moves:
+                for product, milli in counts[at : at + AT_ONCE]:
+                    product.stock_milli = check_quantity(milli, product.unit, product.name)
+                    moves.shelve(product, Movement.Reason.OPENING, milli, worth(product.cost_paise, milli))
         return voucher
 
 
-def _receive(actor: Actor, voucher: Voucher, arrival: Arrival) -> None:
-    product, milli = arrival.product, arrival.quantity_milli
-    product.refresh_from_db()
-    if arrival.expires_on and arrival.expires_on < actor.today:
-        raise Refused(_("That {name} has already expired.").format(name=product.name))
-    found = min(found_since_last_delivery(product), milli)
-    if found and arrival.includes_found is None:
-        raise MayIncludeFound(product, found)
+def _receive(actor: Actor, voucher: Voucher, arrivals: Sequence[Arrival]) -> None:
+    products = [arrival.product for arrival in arrivals]
+    refresh_rows(Product, products)
+    found: Counter[int] = Counter()
+    for movement in found_since_last_delivery(products):
+        found[movement.product_id] += movement.quantity_milli
+    sold_early, repricings = [], []
+    for arrival in arrivals:
+        product = arrival.product
+        if arrival.expires_on and arrival.expires_on < actor.today:
+            raise Refused(_("That {name} has already expired.").format(name=product.name))
+        early = min(found[product.pk], arrival.quantity_milli)
+        if early and arrival.includes_found is None:
+            raise MayIncludeFound(product, early)
+        sold_early.append(early if arrival.includes_found else 0)
+        repricings.append(_new_prices(actor, arrival))
+    reprice(voucher, repricings)
+    with moving(voucher) as moves:
+        for arrival, early in zip(arrivals, sold_early, strict=True):
+            product, milli = arrival.product, arrival.quantity_milli
+            cost = worth(product.cost_paise, milli) if arrival.cost_paise is None else arrival.cost_paise
+            batch = moves.shelve(product, Movement.Reason.RECEIVED, milli, cost, expires_on=arrival.expires_on)
+            moves.take([batch], Movement.Reason.SOLD_EARLY, early)
+            product.stock_milli += batch.quantity_milli
 
-    change = Prices(arrival.price_paise, arrival.mrp_paise)
+
+def _new_prices(actor: Actor, arrival: Arrival) -> Repricing:
+    product, change = arrival.product, Prices(arrival.price_paise, arrival.mrp_paise)
     if arrival.cost_paise is not None:
         check_amount(arrival.cost_paise, _("The cost"))
-        change = replace(change, cost_paise=max(1, divide(arrival.cost_paise * units.ONE, milli)))
+        change = replace(change, cost_paise=max(1, divide(arrival.cost_paise * units.ONE, arrival.quantity_milli)))
     before = Prices.of(product)
     after = before.changed_by(change, product.name)
     # A new MRP prices only the new packs; loose goods have no packs, so there it changes the price of all.
@@ -121,10 +114,4 @@ def _receive(actor: Actor, voucher: Voucher, arrival: Arrival) -> None:
             approve_prices(actor, product, after)
     # An MRP first noted at the price the old packs sell for is theirs too.
     same_packs = before.mrp_paise is None and before.price_paise in (None, after.price_paise)
-    reprice(voucher, product, after, same_packs=same_packs)
-
-    cost = worth(product.cost_paise, milli) if arrival.cost_paise is None else arrival.cost_paise
-    batch = shelve(voucher, product, Movement.Reason.RECEIVED, milli, cost, expires_on=arrival.expires_on)
-    if found and arrival.includes_found:
-        take(voucher, [batch], Movement.Reason.SOLD_EARLY, found)
-    product.refresh_from_db(fields=["stock_milli"])
+    return Repricing(product, after, same_packs)

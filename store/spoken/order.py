@@ -39,8 +39,11 @@ class OrderLine:
 
 def read_order(text: str, is_product: Callable[[str], bool]) -> list[OrderLine]:
     """`is_product` tells a number that belongs to a name from a quantity."""
-    lines = (" ".join(line.split()) for line in _LINE.findall(text))
-    return [_read_line(line, is_product) for line in lines if line]
+    return [_read_line(line, is_product) for line in split_order(text)]
+
+
+def split_order(text: str) -> list[str]:
+    return [words for line in _LINE.findall(text) if (words := " ".join(line.split()))]
 
 
 def _read_line(text: str, is_product: Callable[[str], bool]) -> OrderLine:
