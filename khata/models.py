@@ -85,6 +85,7 @@ class Account(models.Model):
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="accounts")
     kind = models.CharField(max_length=12, choices=Kind)
     party = models.OneToOneField(Party, models.CASCADE, null=True)
+    balance_paise = models.BigIntegerField(default=0)  # moved by each transfer, and checked by `audit`
 
     class Meta:
         constraints = [
@@ -101,15 +102,16 @@ class Account(models.Model):
 
 class Transfer(Posted):
     voucher = models.ForeignKey(Voucher, models.CASCADE, related_name="transfers")
+    day = models.DateField()  # its voucher's, so that an account's recent days can be read without the rest
     source = models.ForeignKey(Account, models.RESTRICT, related_name="outgoing", db_index=False)
     target = models.ForeignKey(Account, models.RESTRICT, related_name="incoming", db_index=False)
     amount_paise = models.PositiveBigIntegerField()
     # Who paid or was paid, even when their khata is not touched: the cash limit is per person.
-    party = models.ForeignKey(Party, models.RESTRICT, null=True, related_name="transfers")
+    party = models.ForeignKey(Party, models.RESTRICT, null=True, related_name="transfers", db_index=False)
     reference = models.CharField(max_length=60, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["source", "amount_paise"]), models.Index(fields=["target", "amount_paise"])]
+        indexes = [models.Index(fields=[side, "day"]) for side in ("source", "target", "party")]
         constraints = [
             models.CheckConstraint(condition=Q(amount_paise__gt=0), name="transfer_is_positive"),
             models.CheckConstraint(condition=~Q(source=F("target")), name="transfer_goes_somewhere"),

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 
 from django.contrib import admin
 from django.db.models import BigIntegerField, Func, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -28,13 +27,11 @@ def _standing(paise: int) -> str:
     return (_("Owes {amount}") if paise > 0 else _("Is owed {amount}")).format(amount=rupees(abs(paise)))
 
 
-def _moved(side: str) -> Coalesce:
-    """One side of `khata.selectors.balance`, inside the list's own query so that it can sort."""
+def _balance() -> Subquery:
+    """`khata.selectors.balance`, inside the list's own query so that it can sort."""
     party = OuterRef(OuterRef("pk"))
-    duplicates = Party.objects.filter(merged_into=OuterRef(party))
-    accounts = Account.objects.filter(Q(party=party) | Q(party__in=duplicates))
-    total = Func("amount_paise", function="SUM", output_field=BigIntegerField())
-    return Coalesce(Subquery(Transfer.objects.filter(**{f"{side}__in": accounts}).values(total=total)), 0)
+    accounts = Account.objects.filter(party__in=Party.objects.filter(Q(pk=party) | Q(merged_into=party)))
+    return Subquery(accounts.values(total=Func("balance_paise", function="SUM", output_field=BigIntegerField())))
 
 
 STATEMENT = (
@@ -81,7 +78,7 @@ class PartyAdmin(BookAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Party]:
         present = super().get_queryset(request).filter(merged_into=None)
-        return present.annotate(balance_paise=_moved("target") - _moved("source"))
+        return present.annotate(balance_paise=_balance())
 
     def tables(self, request: HttpRequest, record: Party) -> list[Table]:
         lines = statement(record, latest=STATEMENT_LINES + 1)[::-1]
@@ -108,6 +105,7 @@ class TransferAdmin(BookAdmin):
     day_path = "voucher__day"
     choice_filters = ("voucher__kind",)
     linked_by = ("voucher", "party")
+    linked_ordering = ("-day", "-pk")
     search_fields = ("voucher__summary", "party__name", "reference")
     also_meant = {"party": people_meant}
 

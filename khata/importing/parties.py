@@ -10,13 +10,14 @@ from khata.importing.party_list import PartyList
 from khata.importing.party_rows import Entry
 from khata.models import Party, Transfer
 from khata.selectors import balances
-from khata.services.entries import open_balance
-from khata.services.parties import PartyDetails, describe_party, open_khata
+from khata.services.entries import open_balances
+from khata.services.parties import PartyDetails, save_khatas
 from store.books import Actor, open_books
 from store.importing.report import ADDED, CHANGED, UNCHANGED, Report, shown
 from store.models import Voucher
 from store.money import rupees
 from store.resolver import name_key
+from store.services.rows import AT_ONCE
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Step:
     details: PartyDetails
     nicknames: list[str]
     opening_paise: int
+
+    @property
+    def changes(self) -> list[PartyDetails]:
+        said = [self.details, *(PartyDetails(nickname=nickname) for nickname in self.nicknames)]
+        return [details for details in said if details != PartyDetails()]
 
 
 @dataclass
@@ -57,21 +63,16 @@ def plan_parties(actor: Actor, people: PartyList) -> Plan:
 
 
 def import_parties(
-    actor: Actor, people: PartyList, *, track: Callable[[Sequence[Step]], Iterable[Step]] = iter
+    actor: Actor, people: PartyList, *, track: Callable[[Sequence[list[Step]]], Iterable[list[Step]]] = iter
 ) -> Plan:
     """All or nothing. It plans afresh under the lock, since the books may have moved on from a preview."""
     with open_books(actor):
         plan = plan_parties(actor, people)
-        for step in track(plan.steps):
-            party = step.party
-            if not party.pk:
-                party = open_khata(actor, name=party.name, kind=party.kind, details=step.details)
-            elif step.details != PartyDetails():
-                describe_party(actor, party, step.details)
-            for nickname in step.nicknames:
-                describe_party(actor, party, PartyDetails(nickname=nickname))
-            if step.opening_paise:
-                open_balance(actor, party, step.opening_paise)
+        for steps in track([plan.steps[at : at + AT_ONCE] for at in range(0, len(plan.steps), AT_ONCE)]):
+            if described := [(step.party, step.changes) for step in steps if step.changes or not step.party.pk]:
+                save_khatas(actor, described)
+            if dues := [(step.party, step.opening_paise) for step in steps if step.opening_paise]:
+                open_balances(actor, dues)
         return plan
 
 
@@ -113,8 +114,7 @@ class _Planner:
         self.taken.add(place)
         if party:
             step = self._update(entry, party)
-            changed = step.opening_paise or step.nicknames or step.details != PartyDetails()
-            outcome = CHANGED if changed else UNCHANGED
+            outcome = CHANGED if step.opening_paise or step.changes else UNCHANGED
         else:
             step, outcome = (
                 Step(Party(name=name, kind=entry.kind), entry.details, entry.nicknames, entry.owed_paise),

@@ -1,14 +1,19 @@
 """Entries on a khata that come with no bill."""
 
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from khata.models import Account, Mode, Party
+from khata.models import Account, Mode, Party, Transfer
 from khata.selectors import balance
-from khata.services.transfers import transfer, transfer_either_way
-from store.books import Actor, just_posted, open_books, write_voucher
+from khata.services.transfers import transfer, transfer_openings
+from store.books import Actor, draft_voucher, lately, open_books, posted_since, write_voucher
 from store.checks import check_amount
+from store.compiled import compiled
 from store.errors import Refused
-from store.models import Voucher
+from store.models import Shop, Voucher
 from store.money import rupees
 
 
@@ -92,15 +97,27 @@ def waive(actor: Actor, party: Party, amount_paise: int | None = None, *, note: 
 
 def open_balance(actor: Actor, party: Party, owed_paise: int) -> Voucher:
     """Dues brought over from the old books. Positive: they owe the shop."""
+    return open_balances(actor, [(party, owed_paise)])[0]
+
+
+def open_balances(actor: Actor, dues: Sequence[tuple[Party, int]]) -> list[Voucher]:
+    """An entry for each person, so that each can be undone alone."""
     actor.must_own(_("enter an opening balance"))
-    check_amount(abs(owed_paise), _("The opening balance"))
-    with open_books(actor):
-        if party.transfers.filter(voucher__kind=Voucher.Kind.OPENING, voucher__reversal=None).exists():
-            raise Refused(_("{name} already has an opening balance. Undo that one first.").format(name=party))
-        summary = _("Opening balance of {amount} for {name}").format(amount=rupees(abs(owed_paise)), name=party)
-        voucher = write_voucher(actor, Voucher.Kind.OPENING, summary)
-        transfer_either_way(voucher, Account.Kind.OPENING, party, owed_paise)
-        return voucher
+    for _party, paise in dues:
+        check_amount(abs(paise), _("The opening balance"))
+    with open_books(actor) as shop:
+        theirs = Transfer.objects.filter(party__in=[party.pk for party, _paise in dues])
+        standing = theirs.filter(voucher__kind=Voucher.Kind.OPENING, voucher__reversal=None)
+        opened, openings = set(standing.values_list("party", flat=True)), []
+        for party, paise in dues:
+            if party.pk in opened:
+                raise Refused(_("{name} already has an opening balance. Undo that one first.").format(name=party))
+            opened.add(party.pk)
+            summary = _("Opening balance of {amount} for {name}").format(amount=rupees(abs(paise)), name=party)
+            openings.append((draft_voucher(actor, Voucher.Kind.OPENING, summary), party, paise))
+        vouchers = Voucher.objects.bulk_create(voucher for voucher, _party, _paise in openings)
+        transfer_openings(shop, openings)
+        return vouchers
 
 
 def till_for(actor: Actor, mode: str) -> Mode:
@@ -122,6 +139,14 @@ def approve_credit(actor: Actor, party: Party, new_balance_paise: int) -> None:
 def _before(actor: Actor, party: Party, kind: Voucher.Kind, amount_paise: int) -> int:
     """The balance that an entry starts from, once it is known not to be a repeat."""
     check_amount(amount_paise, _("The amount"))
-    if earlier := just_posted(actor, kind).filter(transfers__party=party, transfers__amount_paise=amount_paise).first():
+    if earlier := _alike.first(kind, party, amount_paise, *lately(actor)):
         actor.must_confirm_repeat(earlier)
     return balance(party)
+
+
+@compiled
+def _alike(
+    kind: str, party: Party, amount_paise: int, shop: Shop, day: date, since: datetime, but_update: int | None
+) -> QuerySet[Voucher]:
+    recent = posted_since(kind, shop, day, since, but_update)
+    return recent.filter(transfers__party=party, transfers__amount_paise=amount_paise)[:1]

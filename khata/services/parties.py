@@ -1,6 +1,7 @@
 """Opening, describing and merging khatas."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -15,6 +16,7 @@ from store.models import Shop
 from store.money import rupees
 from store.resolver import name_key
 from store.selectors.catalogue import referenced_id
+from store.services.rows import save_rows
 
 MAX_NICKNAMES = 10
 
@@ -34,15 +36,15 @@ class PartyDetails:
     promised_on: date | None = None
 
 
+_DESCRIBED = ["key", "nicknames", *(detail for detail in vars(PartyDetails()) if detail != "nickname")]
+
+
 def open_khata(
     actor: Actor, *, name: str, kind: str = Party.Kind.CUSTOMER, details: PartyDetails = PartyDetails()
 ) -> Party:
-    with open_books(actor) as shop:
-        party = Party(shop=shop, kind=kind)
-        _name(party, name)
-        describe_party(actor, party, details)
-        Account.objects.create(shop=shop, kind=Account.Kind.PARTY, party=party)
-        return party
+    party = Party(name=name, kind=kind)
+    save_khatas(actor, [(party, [details])])
+    return party
 
 
 def find_or_open_khata(actor: Actor, said: str, kind: str = Party.Kind.CUSTOMER) -> Party:
@@ -61,37 +63,25 @@ def find_or_open_khata(actor: Actor, said: str, kind: str = Party.Kind.CUSTOMER)
 
 
 def describe_party(actor: Actor, party: Party, details: PartyDetails) -> None:
+    with open_books(actor):
+        party.refresh_from_db()
+        save_khatas(actor, [(party, [details])])
+
+
+def save_khatas(actor: Actor, described: Sequence[tuple[Party, Sequence[PartyDetails]]]) -> None:
+    """Open those that have no id. The others must have been read under the lock."""
     with open_books(actor) as shop:
-        if party.pk:
-            party.refresh_from_db()
-        if details.name is not None:
-            actor.must_own(_("rename a khata"))
-            _name(party, details.name)
-        if details.nickname is not None:
-            nickname = check_text(details.nickname, _("The nickname"), 100)
-            party.nicknames = [*party.nicknames, nickname][-MAX_NICKNAMES:] if nickname else []
-        if details.phone is not None:
-            party.phone = details.phone and check_phone(details.phone)
-        if details.gstin is not None:
-            party.gstin = details.gstin and check_gstin(details.gstin)
-        if details.address is not None:
-            party.address = check_text(details.address, _("The address"), 250)
-        if details.state is not None:
-            party.state = details.state and check_state(details.state)
-        if details.credit_limit_paise is not None:
-            actor.must_own(_("set a credit limit"))
-            party.credit_limit_paise = check_amount(details.credit_limit_paise, _("The limit"), zero=True) or None
-        if details.language is not None:
-            party.language = Party.Language(details.language)
-        if details.promised_on is not None:
-            if details.promised_on < actor.today:
-                raise Refused(_("A promise to pay is for today or later."))
-            party.promised_on = details.promised_on
-        if twin := parties(shop, party.kind).filter(key=party.key).exclude(pk=party.pk).first():
-            raise Refused(
-                _("{name} already has a khata. Add a surname or a street to tell them apart.").format(name=twin)
-            )
-        party.save()
+        for party, changes in described:
+            if not party.pk:
+                party.shop = shop
+                _name(party, party.name)
+            for details in changes:
+                _describe(actor, party, details)
+        people = list({id(party): party for party, _changes in described}.values())
+        _refuse_namesakes(shop, people)
+        new = [party for party in people if not party.pk]
+        save_rows(Party, people, _DESCRIBED)
+        Account.objects.bulk_create(Account(shop=shop, kind=Account.Kind.PARTY, party=party) for party in new)
         _reissue_people(shop)
 
 
@@ -114,6 +104,41 @@ def merge_parties(actor: Actor, *, duplicate: Party, into: Party) -> None:
             setattr(into, detail, getattr(into, detail) or getattr(duplicate, detail))
         into.save()
         _reissue_people(shop)
+
+
+def _describe(actor: Actor, party: Party, details: PartyDetails) -> None:
+    if details.name is not None:
+        actor.must_own(_("rename a khata"))
+        _name(party, details.name)
+    if details.nickname is not None:
+        nickname = check_text(details.nickname, _("The nickname"), 100)
+        party.nicknames = [*party.nicknames, nickname][-MAX_NICKNAMES:] if nickname else []
+    if details.phone is not None:
+        party.phone = details.phone and check_phone(details.phone)
+    if details.gstin is not None:
+        party.gstin = details.gstin and check_gstin(details.gstin)
+    if details.address is not None:
+        party.address = check_text(details.address, _("The address"), 250)
+    if details.state is not None:
+        party.state = details.state and check_state(details.state)
+    if details.credit_limit_paise is not None:
+        actor.must_own(_("set a credit limit"))
+        party.credit_limit_paise = check_amount(details.credit_limit_paise, _("The limit"), zero=True) or None
+    if details.language is not None:
+        party.language = Party.Language(details.language)
+    if details.promised_on is not None:
+        if details.promised_on < actor.today:
+            raise Refused(_("A promise to pay is for today or later."))
+        party.promised_on = details.promised_on
+
+
+def _refuse_namesakes(shop: Shop, people: Sequence[Party]) -> None:
+    present = parties(shop).filter(key__in=[party.key for party in people], kind__in={party.kind for party in people})
+    named = {(party.kind, party.key): party for party in present}
+    for party in people:
+        if (twin := named.setdefault((party.kind, party.key), party)) != party:
+            problem = _("{name} already has a khata. Add a surname or a street to tell them apart.")
+            raise Refused(problem.format(name=twin))
 
 
 def _name(party: Party, name: str) -> None:
