@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from django.db.models import QuerySet
+
 from billing.models import Bill, BillLine
 from store import gst
+from store.compiled import compiled
 from store.models import Shop
 from store.money import divide, spread
 
@@ -31,8 +34,13 @@ class Quote:
         return self.split.gross + self.round_off_paise
 
 
-def quote(bill: Bill, shop: Shop, day: date) -> Quote:
-    lines = list(bill.lines.select_related("product").prefetch_related("product__rates"))
+@compiled
+def lines_of(bill: Bill) -> QuerySet[BillLine]:
+    return BillLine.objects.filter(bill=bill).select_related("product").prefetch_related("product__rates")
+
+
+def quote(bill: Bill, shop: Shop, day: date, lines: Sequence[BillLine] | None = None) -> Quote:
+    lines = lines_of(bill) if lines is None else lines
     amounts = [line.net_paise for line in lines]
     subtotal = sum(amounts)
     discount = bill.discount_paise + divide(subtotal * bill.discount_bp, 10000)

@@ -39,6 +39,7 @@ class BillAdmin(BookAdmin):
     )
     joins = ("member", "invoice")
     day_path = "touched_at"
+    ordering = ("-touched_at", "-pk")
     choice_filters = ("status",)
     search_fields = ("name", "invoice__number")
     product_path = "lines__product"

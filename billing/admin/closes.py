@@ -22,6 +22,7 @@ def _difference(close: DayClose) -> str | None:
 @admin.register(DayClose, site=site)
 class DayCloseAdmin(BookAdmin):
     shop_path = "voucher__shop"
+    read_by_id = True
     columns = (
         field(_("Closed"), "voucher__created_at"),
         Column(_("Sales"), lambda close: _sales(close, "total_paise")),

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -22,6 +23,7 @@ from store.admin.columns import (
     rate,
 )
 from store.admin.site import site
+from store.admin.viewer import viewer
 from store.admin.vouchers import undo_link, voucher_tables
 
 
@@ -76,6 +78,16 @@ class InvoiceAdmin(BookAdmin):
     search_fields = ("number", "buyer_name")
     product_path = "lines__product"
     also_meant = {"party": people_meant}
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Invoice], search_term: str
+    ) -> tuple[QuerySet[Invoice], bool]:
+        """A whole number is found through its index. Any other search reads the list's history."""
+        if number := search_term.strip().upper():
+            numbered = Invoice.objects.filter(shop__in=viewer(request).shops, number=number)
+            if ids := list(numbered.values_list("pk", flat=True)):
+                return queryset.filter(pk__in=ids), False
+        return super().get_search_results(request, queryset, search_term)
 
     def documents_for(self, record: Invoice) -> list[Link]:
         return [page_link(_("PDF, A4"), "invoice", record.pk), page_link(_("Receipt, 80 mm"), "receipt", record.pk)]

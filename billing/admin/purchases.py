@@ -31,6 +31,7 @@ def _status(purchase: Purchase) -> object:
 @admin.register(Purchase, site=site)
 class PurchaseAdmin(BookAdmin):
     shop_path = "voucher__shop"
+    read_by_id = True
     owners_only = True
     columns = (
         Column(_("Purchase"), lambda purchase: purchase.number or purchase.voucher.summary[:60]),

@@ -63,6 +63,8 @@ class ReceiveStock(Act):
         self.guesses: dict[str, list[str]] = {}  # by field, for a tap to fill it with
 
     def clean(self) -> None:
+        if f"item{MAX_LINES}" in self.data:
+            raise forms.ValidationError(_("A delivery has 1 to {limit} lines.").format(limit=MAX_LINES))
         for at, line in enumerate(self.lines):
             said = {name: self.cleaned_data.get(field.name) for name, field in line.items()}
             if any(said.values()) and not any(field.errors for field in line.values()):

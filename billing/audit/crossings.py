@@ -29,6 +29,8 @@ LINKS: tuple[tuple[type[Model], str, tuple[str, ...]], ...] = (
 
 
 def check_crossings(shop: Shop) -> Iterator[str]:
+    if not Shop.objects.exclude(pk=shop.pk).exists():
+        return
     for model, own, links in LINKS:
         for link in links:
             theirs = f"{link}__shop"

@@ -3,14 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import TypeVar
 
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import Model, QuerySet
+from django.db.models.base import ModelState
 from django.utils.translation import gettext as _
 
 from billing.models import DayClose, Invoice, InvoiceLine, Purchase
 from khata.models import Account, Transfer
 from store.models import Movement, Shop, Voucher
+from store.selectors.ids import among
 
 AT_A_TIME = 500
+Row = TypeVar("Row", bound=Model)
 
 
 @dataclass
@@ -52,22 +58,32 @@ def postings(shop: Shop) -> Iterator[Posting]:
 
 def _gather(vouchers: Sequence[Voucher]) -> dict[int, Posting]:
     found = {voucher.pk: Posting(voucher) for voucher in vouchers}
-    ids = list(found)
-    for movement in Movement.objects.filter(voucher__in=ids).order_by("pk"):
+    ids = among(list(found))
+    for movement in _quickly(Movement.objects.filter(voucher__in=ids).order_by("pk")):
         found[movement.voucher_id].movements.append(movement)
-    transfers = list(Transfer.objects.filter(voucher__in=ids).order_by("pk"))
+    transfers = list(_quickly(Transfer.objects.filter(voucher__in=ids).order_by("pk")))
     accounts = Account.objects.in_bulk({side for posted in transfers for side in (posted.source_id, posted.target_id)})
     for posted in transfers:
         posted.source, posted.target = accounts[posted.source_id], accounts[posted.target_id]
         found[posted.voucher_id].transfers.append(posted)
     by_invoice = {}
-    for invoice in Invoice.objects.filter(voucher__in=ids):
+    for invoice in _quickly(Invoice.objects.filter(voucher__in=ids)):
         by_invoice[invoice.pk] = found[invoice.voucher_id]
         by_invoice[invoice.pk].invoice = invoice
-    for line in InvoiceLine.objects.filter(invoice__in=list(by_invoice)):
+    for line in _quickly(InvoiceLine.objects.filter(invoice__in=among(list(by_invoice)))):
         by_invoice[line.invoice_id].lines.append(line)
     for purchase in Purchase.objects.filter(voucher__in=ids).prefetch_related("lines"):
         found[purchase.voucher_id].purchase = purchase
     for close in DayClose.objects.filter(voucher__in=ids):
         found[close.voucher_id].close = close
     return found
+
+
+def _quickly(rows: QuerySet[Row]) -> Iterator[Row]:
+    """Models made as unpickling makes them. Their constructor would be the audit's largest cost."""
+    model = rows.model
+    for values in rows.values():
+        row = model.__new__(model)
+        row.__dict__.update(values, _state=ModelState())
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+        yield row

@@ -14,28 +14,30 @@ from billing.audit.reversals import check_reversal
 from billing.audit.sequences import Closes, Numbers
 from billing.audit.shapes import check_shape
 from billing.audit.stock import check_stock
+from billing.audit.tallies import Balances, check_tallies
 from store.models import Shop
+from store.progress import Meter, Progress
 from store.snapshot import snapshot
 
 MAX_PROBLEMS = 200
 
 
-def audit(shop: Shop) -> list[str]:
+def audit(shop: Shop, progress: Progress | None = None) -> list[str]:
     """What is wrong with the books, in plain words; nothing when they are sound."""
     with snapshot():
-        found = _problems(Shop.objects.get(pk=shop.pk))
+        found = _problems(Shop.objects.get(pk=shop.pk), Meter(progress, shop.vouchers.count))
         problems = list(islice(found, MAX_PROBLEMS))
         if more := sum(1 for _problem in found):
             problems.append(_("There are {count} more problems.").format(count=more))
     return problems
 
 
-def _problems(shop: Shop) -> Iterator[str]:
+def _problems(shop: Shop, meter: Meter) -> Iterator[str]:
     yield from check_crossings(shop)
     yield from check_stock(shop)
     yield from check_bills(shop)
-    numbers, closes = Numbers(), Closes()
-    for posting in postings(shop):
+    numbers, closes, balances = Numbers(), Closes(), Balances()
+    for posting in meter.over(postings(shop)):
         for check in (
             check_shape,
             check_invoice,
@@ -44,8 +46,11 @@ def _problems(shop: Shop) -> Iterator[str]:
             check_reversal,
             numbers.check,
             closes.check,
+            balances.check,
         ):
             for problem in check(posting):
                 yield f"{posting}: {problem}"
     yield from numbers.finish(shop)
     yield from closes.finish(shop)
+    yield from balances.finish(shop)
+    yield from check_tallies(shop)

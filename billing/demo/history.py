@@ -13,7 +13,8 @@ from billing.models import Invoice
 from billing.payments import Tender
 from billing.services.bills import set_buyer, set_discount, set_payment, start_bill
 from billing.services.closing import close_day
-from billing.services.lines import add_line
+from billing.services.drafts import Draft, working_on
+from billing.services.lines import Wanted, add_line
 from billing.services.returns import Back, take_back
 from billing.services.sales import finish_bill
 from billing.services.undo import undo
@@ -21,7 +22,7 @@ from khata.models import Account, Mode, Party
 from khata.selectors import account_balance, balance, balances, parties
 from khata.services.cashbook import enter_cash, open_drawer
 from khata.services.entries import take_payment
-from store.books import Actor
+from store.books import Actor, open_books
 from store.models import Shop
 from store.units import ONE, PIECE
 
@@ -50,8 +51,9 @@ class History:
     def write(self, progress: Callable[[Sequence[date]], Iterable[date]]) -> None:
         for day in progress(self.days):
             owner = owner_at(self.shop, day, time(0))
-            for clock, act in sorted(self._plan(day), key=lambda event: event[0]):
-                act(replace(owner, at=owner.now.replace(hour=clock.hour, minute=clock.minute)))
+            with open_books(owner):
+                for clock, act in sorted(self._plan(day), key=lambda event: event[0]):
+                    act(replace(owner, at=owner.now.replace(hour=clock.hour, minute=clock.minute)))
 
     def _plan(self, day: date) -> list[Event]:
         dice, days_left = self.dice, (self.days[-1] - day).days
@@ -84,7 +86,12 @@ class History:
         basket = self.stockroom.basket(self.dice, self._pick(BASKETS))
         if not basket:
             return None
-        bill = start_bill(owner)
+        with working_on(Draft(owner, start_bill(owner), is_new=True)) as draft:
+            return self._check_out(owner, draft, basket)
+
+    def _check_out(self, owner: Actor, draft: Draft, basket: list[Wanted]) -> Invoice:
+        bill = draft.bill
+        draft.fetch(wanted.product.pk for wanted in basket)
         for wanted in basket:
             add_line(owner, bill, wanted)
         mode = self.dice.choices(list(MODES), list(MODES.values()))[0]
@@ -95,7 +102,7 @@ class History:
         if mode == Mode.KHATA:
             customer = self.dice.choice(self.customers)
             limit = customer.credit_limit_paise
-            if limit and balance(customer) + sum(line.full_paise for line in bill.lines.all()) + 100 > limit:
+            if limit and balance(customer) + sum(line.full_paise for line in draft.lines) + 100 > limit:
                 mode = Mode.UPI
             set_buyer(owner, bill, party=customer)
         if mode != owner.shop.default_payment:

@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.template.loader import render_to_string
-
 from billing.documents.columns import goods_table, quantity_with_unit
-from billing.documents.letterhead import Seller, in_words, letterhead, scan_to_pay, state_named
+from billing.documents.letterhead import Seller, in_words, letterhead, page_html, scan_to_pay, state_named
 from billing.documents.sample import sample_sale
 from billing.models import Invoice, InvoiceLine
 from billing.payments import Payment
@@ -40,14 +38,14 @@ def invoice_html(invoice: Invoice, *, receipt: bool = False) -> str:
     payments = payments_of(invoice)
     scan = scan_to_pay(invoice.shop, _still_due(invoice, payments), invoice.number)
     context = _context(invoice, list(invoice.lines.all()), payments, receipt=receipt) | {"scan": scan}
-    return render_to_string("documents/receipt.html" if receipt else "documents/invoice.html", context)
+    return page_html("receipt" if receipt else "invoice", context)
 
 
 def preview_html(shop: Shop) -> str:
     """A made-up sale on the shop's paper. It writes nothing, takes no number and asks for no money."""
     invoice, lines = sample_sale(shop)
     context = _context(invoice, lines, [Payment(Mode.CASH, invoice.total_paise)], receipt=False)
-    return render_to_string("documents/invoice.html", context | {"sample": True})
+    return page_html("invoice", context | {"sample": True})
 
 
 def _context(
@@ -91,7 +89,7 @@ def _still_due(invoice: Invoice, payments: list[Payment]) -> int:
         return 0
     party = invoice.party.survivor
     accounts = accounts_of(party)
-    later = standing_transfers().filter(voucher__gt=invoice.voucher_id)
+    later = standing_transfers().filter(voucher__gt=invoice.voucher_id, day__gte=invoice.day)
     returned = later.filter(source__in=accounts, voucher__invoice__original=invoice)
     # Goods returned from a later bill come off that bill, not off this one.
     returned_later = later.filter(source__in=accounts, voucher__invoice__original__gt=invoice.pk)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import segno
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from num2words import num2words
 
@@ -45,6 +46,11 @@ def letterhead(shop: Shop, seller: Seller) -> dict[str, object]:
     # A table column needs its width stated; half a millimetre keeps a sliver of a logo from rounding to nothing.
     logo_mm = [f"{max(side, 0.5):.1f}" for side in look.logo_within(42, 22)] if look.logo else None
     return {"seller": seller, "look": look, "logo_mm": logo_mm}
+
+
+def page_html(template: str, context: dict[str, object]) -> str:
+    """Stripping makes it a plain `str`. Django's own kind would load Django into the process that prints it."""
+    return render_to_string(f"documents/{template}.html", context).strip()
 
 
 def scan_to_pay(shop: Shop, paise: int, note: str) -> Scan | None:

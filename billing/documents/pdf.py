@@ -11,7 +11,6 @@ from PIL import ImageFile
 
 from store.errors import Refused
 
-STYLESHEET = Path(__file__).with_name("paper.css")
 # A receipt is laid out on a very long page, which is then cut at the element with this id.
 TEAR_OFF = "tear-off"
 NO_PANGO = (
@@ -19,6 +18,7 @@ NO_PANGO = (
     "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fontconfig fonts-noto-core "
     "(on a Mac: brew install pango)"
 )
+MOST_PICTURES = 30  # entries in WeasyPrint's cache, of which a logo takes three
 
 _INDIAN_SCRIPT = re.compile("[\u0900-\u0d7f]")
 _one_at_a_time = Lock()  # Pango's font map is not safe to share between threads
@@ -26,8 +26,7 @@ _one_at_a_time = Lock()  # Pango's font map is not safe to share between threads
 
 def render_pdf(html: str) -> bytes:
     with _one_at_a_time:
-        weasyprint, fonts, stylesheet, fetcher = _press()
-        document = weasyprint.HTML(string=html, url_fetcher=fetcher).render(fonts, stylesheets=[stylesheet])
+        document = _press()(html)
         last = document.pages[-1]
         if TEAR_OFF in last.anchors:
             last.height = last.anchors[TEAR_OFF][1]
@@ -36,11 +35,16 @@ def render_pdf(html: str) -> bytes:
 
 def warm_up() -> None:
     """Pay for the imports and fonts now, so that the first invoice does not."""
-    render_pdf("<table><tr><th>₹1 किराना மளிகை</th><td>₹1 किराना மளிகை</td></tr></table>")
+    render_pdf(_beside("rehearsal.html"))
+
+
+def _beside(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 @cache
-def _press() -> tuple[Any, Any, Any, Any]:
+def _press() -> Callable[[str], Any]:
+    """What lays out a page of HTML."""
     try:
         # Deferred: the import takes about a second, and fails without Pango.
         import weasyprint
@@ -52,10 +56,17 @@ def _press() -> tuple[Any, Any, Any, Any]:
     drawing.draw_first_line = _spelt_out(drawing.draw_first_line)
     fonts = FontConfiguration()
     inline_only = weasyprint.URLFetcher(allowed_protocols=("data",))  # the logo comes inside the page
-    stylesheet = weasyprint.CSS(
-        string=STYLESHEET.read_text(encoding="utf-8"), font_config=fonts, url_fetcher=inline_only
-    )
-    return weasyprint, fonts, stylesheet, inline_only
+    tags, paper = (weasyprint.CSS(string=_beside(name), font_config=fonts) for name in ("tags.css", "paper.css"))
+    pictures: dict[str, object] = {}  # a logo's address is its content, so a kept one is never out of date
+
+    def lay_out(html: str) -> Any:
+        if len(pictures) >= MOST_PICTURES:
+            pictures.clear()
+        page = weasyprint.HTML(string=html, url_fetcher=inline_only)
+        page._ua_stylesheets = lambda forms: [tags]
+        return page.render(fonts, stylesheets=[paper], cache=pictures)
+
+    return lay_out
 
 
 def _spelt_out(draw_line: Callable[..., Any]) -> Callable[..., Any]:

@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from billing.models import Invoice, InvoiceLine
+from billing.selectors.invoices import seller_details
 from store import gst, units
 from store.models import Shop, Voucher
 
@@ -26,12 +27,7 @@ def sample_sale(shop: Shop) -> tuple[Invoice, list[InvoiceLine]]:
         voucher=Voucher(created_at=timezone.now()),
         number=_("SAMPLE"),
         title=_TITLES[shop.scheme],
-        scheme=shop.scheme,
-        seller_name=str(shop),
-        seller_address=shop.address,
-        seller_phone=shop.phone,
-        seller_gstin=shop.gstin,
-        seller_state=shop.state,
+        **seller_details(shop),
         buyer_name=_("Sample customer"),
         place_of_supply=shop.state,
         total_paise=sum(line.amount_paise for line in lines),

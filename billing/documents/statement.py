@@ -6,11 +6,10 @@ from datetime import date, timedelta
 
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from billing.documents.letterhead import Seller, in_words, letterhead, scan_to_pay
+from billing.documents.letterhead import Seller, in_words, letterhead, page_html, scan_to_pay
 from billing.models import InvoiceLine, PurchaseLine
 from billing.reports.ageing import ageing, bucket_names
 from khata.models import Mode, Party
@@ -80,7 +79,7 @@ def statement_html(party: Party, *, since: date | None = None) -> str:
         "ages": list(zip(bucket_names(), ages, strict=True)) if ages else [],
         "scan": None if party.is_supplier else scan_to_pay(shop, due, _("Khata")),
     }
-    return render_to_string("documents/statement.html", context)
+    return page_html("statement", context)
 
 
 def _last_clear(lines: list[KhataLine], sign: int) -> date | None:

@@ -12,10 +12,11 @@ from billing.export.columns import Table
 from billing.export.tables import TABLES
 from store.books import Actor
 from store.errors import Refused
+from store.progress import Meter, Progress
 from store.snapshot import snapshot
 
 
-def export_shop(actor: Actor, folder: Path) -> dict[str, int]:
+def export_shop(actor: Actor, folder: Path, progress: Progress | None = None) -> dict[str, int]:
     """Returns the rows written to each file. An earlier export in the folder is replaced; other files are left."""
     actor.must_own(_("export the books"))
     if folder.exists() and not folder.is_dir():
@@ -28,7 +29,9 @@ def export_shop(actor: Actor, folder: Path) -> dict[str, int]:
     try:
         with TemporaryDirectory(prefix=".export-", dir=folder) as drafts:
             with snapshot():
-                counts = {name: _write(Path(drafts, name), table(actor)) for name, table in TABLES.items()}
+                tables = {name: table(actor) for name, table in TABLES.items()}
+                meter = Meter(progress, lambda: sum(table.source.count() for table in tables.values()))
+                counts = {name: _write(Path(drafts, name), table, meter) for name, table in tables.items()}
             for name in TABLES:
                 Path(drafts, name).replace(folder / name)
     except BaseException:
@@ -39,12 +42,12 @@ def export_shop(actor: Actor, folder: Path) -> dict[str, int]:
     return counts
 
 
-def _write(path: Path, table: Table) -> int:
+def _write(path: Path, table: Table, meter: Meter) -> int:
     count = 0
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(table.header)
-        for row in table.rows():
+        for row in meter.over(table.rows()):
             writer.writerow(row)
             count += 1
         file.flush()

@@ -37,7 +37,8 @@ class Bill(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["shop", "status", "member"]),
+            models.Index(fields=["shop", "touched_at"]),
+            models.Index(fields=["shop", "status", "touched_at"]),
             models.Index(fields=["status", "touched_at"]),
         ]
         constraints = [

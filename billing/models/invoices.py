@@ -59,7 +59,7 @@ class Invoice(Taxed):
     seller_phone = models.CharField(max_length=10, blank=True)
     seller_gstin = models.CharField(max_length=15, blank=True)
     seller_state = models.CharField(max_length=2, blank=True)
-    party = models.ForeignKey(Party, models.RESTRICT, null=True, related_name="invoices")
+    party = models.ForeignKey(Party, models.RESTRICT, null=True, related_name="invoices", db_index=False)
     buyer_name = models.CharField(max_length=100, blank=True)
     buyer_address = models.CharField(max_length=250, blank=True)
     buyer_gstin = models.CharField(max_length=15, blank=True)
@@ -70,7 +70,7 @@ class Invoice(Taxed):
     change_paise = models.PositiveBigIntegerField(default=0)  # handed back, so it is in no transfer
 
     class Meta:
-        indexes = [models.Index(fields=["shop", "day"])]
+        indexes = [models.Index(fields=["shop", "day"]), models.Index(fields=["party", "day"])]
         constraints = [
             models.UniqueConstraint(fields=["shop", "number"], name="invoice_number_once"),
             models.CheckConstraint(condition=Q(cgst_paise=F("sgst_paise")), name="invoice_halves_equal"),

@@ -7,12 +7,15 @@ from store.models import Posted, Product, Shop, Voucher
 class Purchase(Posted):
     """A supplier's invoice or, with `sign` -1, goods sent back. What was paid is its voucher's transfers."""
 
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="purchases")
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="purchases", db_index=False)
     voucher = models.OneToOneField(Voucher, models.CASCADE, related_name="purchase")
     sign = models.SmallIntegerField(default=1)
     supplier = models.ForeignKey(Party, models.RESTRICT, null=True, related_name="purchases")
     number = models.CharField(max_length=40, blank=True)
     total_paise = models.PositiveBigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["shop", "number"])]
 
     def __str__(self) -> str:
         return self.number or self.voucher.summary

@@ -4,13 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Max, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from billing.models import PurchaseLine
-from billing.reports.shelves import Low, running_low
+from billing.reports.running_low import Low, running_low
 from khata.models import Party
-from store.models import Shop
+from store.models import Product, Shop
+from store.selectors.ids import among
+from store.selectors.vouchers import stands
 
 
 @dataclass(frozen=True)
@@ -19,18 +21,21 @@ class Order:
     lines: list[Low]
 
 
-def standing_purchase_lines(shop: Shop) -> QuerySet[PurchaseLine]:
-    return PurchaseLine.objects.filter(purchase__shop=shop, purchase__voucher__reversal=None)
+def bought(product: Product | OuterRef) -> QuerySet[PurchaseLine]:
+    """Its deliveries that stand, newest first."""
+    lines = PurchaseLine.objects.filter(stands("purchase__voucher"), product=product, purchase__sign=1)
+    return lines.order_by("-pk")
 
 
 def orders(shop: Shop, today: date) -> list[Order]:
     """What is running low, under whoever supplied it last."""
-    bought = standing_purchase_lines(shop).filter(purchase__sign=1, purchase__supplier__isnull=False)
-    latest = PurchaseLine.objects.filter(pk__in=bought.values("product").annotate(last=Max("pk")).values("last"))
-    sources = latest.values_list("product", Coalesce("purchase__supplier__merged_into", "purchase__supplier"))
-    supplier_of, suppliers = dict(sources), shop.parties.filter(kind=Party.Kind.SUPPLIER).in_bulk()
+    wanted = [low for low in running_low(shop, today).rows if low.order_milli]
+    named = bought(OuterRef("pk")).filter(purchase__supplier__isnull=False)
+    latest = Subquery(named.values(who=Coalesce("purchase__supplier__merged_into", "purchase__supplier"))[:1])
+    products = Product.objects.filter(pk__in=among([low.product.pk for low in wanted]))
+    supplier_of = dict(products.values_list("pk", latest))
+    suppliers = shop.parties.filter(kind=Party.Kind.SUPPLIER).in_bulk()
     lines: dict[int | None, list[Low]] = defaultdict(list)
-    for low in running_low(shop, today):
-        if low.order_milli:
-            lines[supplier_of.get(low.product.pk)].append(low)
+    for low in wanted:
+        lines[supplier_of[low.product.pk]].append(low)
     return [Order(suppliers[pk] if pk else None, lines[pk]) for pk in sorted(lines, key=lambda pk: pk is None)]

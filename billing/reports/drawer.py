@@ -1,30 +1,28 @@
 """The present shift: what was sold, and what the drawer should hold."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import Count, Min, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from billing.models import InvoiceLine
-from billing.reports.sales import Sales, summarise
+from billing.models import Invoice
+from billing.reports.sales import TOP_ITEMS, Sales, sales_on
 from billing.selectors.bills import open_bills
-from billing.selectors.invoices import standing_invoices
 from khata.models import Account, Party, Transfer
 from khata.selectors import cash_at_opening, opening_counts
 from store.models import Shop
+from store.selectors.vouchers import stands
 
 Kind = Account.Kind
 TILLS = (Kind.CASH, Kind.UPI, Kind.CARD)
-TOP_ITEMS = 5
 
 
 @dataclass(frozen=True)
 class Drawer:
     days: int  # more than one where a day was never closed
-    sales: Sales
     opening_paise: int
     # Cash in (positive) and out: sales, refunds, customer, supplier, expenses, owner, upi (the bank) and so on.
     cash: dict[str, int]
@@ -35,9 +33,18 @@ class Drawer:
     open_bills: int
 
 
-def drawer_report(shop: Shop) -> Drawer:
-    invoices = standing_invoices(shop).filter(voucher__shop=shop, voucher__shift=shop.shift)
-    sales = summarise(invoices, InvoiceLine.objects.filter(invoice__in=invoices))
+@dataclass(frozen=True)
+class Shift(Drawer):
+    sales: Sales
+
+
+def drawer_report(shop: Shop) -> Shift:
+    """For the close. Its sales take every line of the shift to add up."""
+    invoices = Invoice.objects.filter(voucher__in=shop.vouchers.filter(stands("pk"), shift=shop.shift))
+    return Shift(**vars(drawer_now(shop)), sales=sales_on(invoices, top=TOP_ITEMS))
+
+
+def drawer_now(shop: Shop) -> Drawer:
     days = shop.vouchers.filter(shift=shop.shift).aggregate(first=Min("day"), count=Count("day", distinct=True))
     first_day = days["first"] or timezone.localdate()
     flows = _flows(shop, first_day)
@@ -51,7 +58,6 @@ def drawer_report(shop: Shop) -> Drawer:
     customer = Party.Kind.CUSTOMER
     return Drawer(
         days=days["count"],
-        sales=replace(sales, items=sales.items[:TOP_ITEMS]),
         opening_paise=opening,
         cash={name: amount for name, amount in cash.items() if amount},
         expected_paise=opening + cash.total(),

@@ -1,5 +1,6 @@
 """Spans of business days. Both ends count, and a week starts on Monday."""
 
+from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -19,7 +20,7 @@ class Period:
     def __post_init__(self) -> None:
         if self.last < self.first:
             raise Refused(_("That period ends before it starts."))
-        if self.days > MAX_DAYS or self.first.year < 1980:
+        if self.days > MAX_DAYS or self.first.year < 1980 or self.last.year > 2099:
             raise Refused(_("A report covers at most ten years, in this century."))
 
     def __str__(self) -> str:
@@ -41,6 +42,10 @@ class Period:
             return Period(end.replace(day=1), end if whole else end.replace(day=min(self.last.day, end.day)))
         back = timedelta(days=self.days if self.days == 1 else max(self.days, 7))
         return Period(self.first - back, self.last - back)
+
+
+def month_of(day: date) -> Period:
+    return Period(day.replace(day=1), day.replace(day=monthrange(day.year, day.month)[1]))
 
 
 def named_period(name: str, today: date) -> Period:

@@ -1,16 +1,24 @@
-"""Sales over any set of invoices, net of credit notes and without cancelled ones."""
+"""Sales, net of credit notes and without cancelled invoices. A period's come from the tallies where they can."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date, timedelta
 
-from django.db.models import Count, F, Q, QuerySet, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet, Sum
 
-from billing.models import Invoice, InvoiceLine
-from billing.reports.periods import Period
-from billing.selectors.invoices import standing_invoices, standing_lines
-from khata.models import Account, Mode, Party, Transfer
+from billing.models import DayTally, Invoice, InvoiceLine, ProductTally
+from billing.reports.periods import Period, month_of
+from billing.reports.sums import Sold, by_product, line_figures, takings_by_day
+from billing.selectors.invoices import standing_invoices
+from khata.models import Mode, Party
 from khata.selectors import of_party
-from store.models import Product, Shop
+from store.models import Product, Shop, Voucher
+from store.selectors.ids import among
+from store.selectors.vouchers import stands
+
+TOP_ITEMS = 5
+A_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -36,73 +44,87 @@ class Sales:
     items: list[ItemSales]  # largest first
 
 
-def signed(field: str | F, *, only: Q | None = None) -> Coalesce:
-    """A sum in which credit notes count against sales."""
-    return Coalesce(Sum(F("sign") * (F(field) if isinstance(field, str) else field), filter=only), 0)
-
-
 def invoices_in(shop: Shop, period: Period) -> QuerySet[Invoice]:
     return standing_invoices(shop).filter(day__range=(period.first, period.last))
 
 
 def lines_in(shop: Shop, period: Period) -> QuerySet[InvoiceLine]:
-    return standing_lines(shop).filter(day__range=(period.first, period.last))
+    return lines_between(shop, period.first, period.last)
 
 
-def sales_in(shop: Shop, period: Period, customer: Party | None = None) -> Sales:
-    invoices, lines = invoices_in(shop, period), lines_in(shop, period)
-    if customer:
-        invoices = invoices.filter(of_party(customer))
-        lines = InvoiceLine.objects.filter(invoice__in=invoices)
-    return summarise(invoices, lines)
+def lines_between(shop: Shop, first: date, last: date = date.max) -> QuerySet[InvoiceLine]:
+    # Few invoices are cancelled, so listing those beats joining every line to its voucher.
+    undos = shop.vouchers.filter(kind=Voucher.Kind.REVERSAL, day__gte=first)
+    cancelled = Invoice.objects.filter(voucher__in=undos.values("reverses"))
+    return InvoiceLine.objects.filter(shop=shop, day__range=(first, last)).exclude(invoice__in=cancelled)
+
+
+def days_in(shop: Shop, period: Period) -> QuerySet[DayTally]:
+    return DayTally.objects.filter(shop=shop, day__range=(period.first, period.last))
 
 
 def total_in(shop: Shop, period: Period) -> int:
-    return invoices_in(shop, period).aggregate(total=signed("total_paise"))["total"]
+    return days_in(shop, period).aggregate(total=Sum("total_paise", default=0))["total"]
 
 
-def summarise(invoices: QuerySet[Invoice], lines: QuerySet[InvoiceLine]) -> Sales:
-    totals = invoices.aggregate(
-        bills=Count("pk", filter=Q(sign=1)),
-        total=signed("total_paise"),
-        returns=signed("total_paise", only=Q(sign=-1)),
-        tax=signed("cgst_paise") + signed("sgst_paise") + signed("igst_paise"),
-    )
-    items = item_sales(lines)
+def sales_in(shop: Shop, period: Period, *, top: int | None = None) -> Sales:
+    """With `top`, only that many items are listed."""
+    sums = days_in(shop, period).aggregate(*(Sum(name) for name in DayTally.FIGURES))
+    return _sales({name: sums[f"{name}__sum"] or 0 for name in DayTally.FIGURES}, _sold_in(shop, period), top)
+
+
+def sales_to(customer: Party, period: Period) -> Sales:
+    theirs = Invoice.objects.filter(of_party(customer), day__range=(period.first, period.last))
+    return sales_on(theirs.filter(stands()))
+
+
+def sales_on(invoices: QuerySet[Invoice], *, top: int | None = None) -> Sales:
+    takings: Counter[str] = Counter()
+    for figures in takings_by_day(invoices).values():
+        takings.update(figures)
+    return _sales(takings, by_product(line_figures(InvoiceLine.objects.filter(invoice__in=invoices))), top)
+
+
+def sales_of(product: Product, period: Period) -> ItemSales | None:
+    lines = product.invoice_lines.filter(stands("invoice__voucher"), day__range=(period.first, period.last))
+    return next(iter(_items(by_product(line_figures(lines)))), None)
+
+
+def _sold_in(shop: Shop, period: Period) -> Sold:
+    """Each month that is mostly in the period comes from its tallies. Lines then add or take off the odd days."""
+    months, parts, day = [], [], period.first
+    while day <= period.last:
+        month = month_of(day)
+        inside = Period(day, min(month.last, period.last))
+        if 2 * inside.days > month.days:
+            months.append(month.first)
+            for first, last in (month.first, inside.first - A_DAY), (inside.last + A_DAY, month.last):
+                if first <= last:
+                    parts.append(line_figures(lines_between(shop, first, last), -1))
+        else:
+            parts.append(line_figures(lines_in(shop, inside)))
+        day = month.last + A_DAY
+    if months:
+        tallies = ProductTally.objects.filter(shop=shop, month__range=(months[0], months[-1]))
+        parts.append(tallies.values_list("product", *ProductTally.FIGURES))
+    return by_product(*parts)
+
+
+def _sales(takings: Mapping[str, int], sold: Sold, top: int | None) -> Sales:
     return Sales(
-        bills=totals["bills"],
-        total_paise=totals["total"],
-        returns_paise=-totals["returns"],
-        tax_paise=totals["tax"],
-        margin_paise=sum(item.margin_paise for item in items),
-        uncosted_paise=sum(item.uncosted_paise for item in items),
-        by_mode=_by_mode(invoices),
-        items=items,
+        bills=takings["bills"],
+        total_paise=takings["total_paise"],
+        returns_paise=takings["returns_paise"],
+        tax_paise=takings["tax_paise"],
+        margin_paise=sum(margin for _milli, _amount, margin, _uncosted in sold.values()),
+        uncosted_paise=sum(uncosted for _milli, _amount, _margin, uncosted in sold.values()),
+        by_mode={mode: takings[f"{mode}_paise"] for mode in Mode.values},
+        items=_items(sold, top),
     )
 
 
-def item_sales(lines: QuerySet[InvoiceLine]) -> list[ItemSales]:
-    costed = Q(cost_paise__isnull=False)
-    rows = list(
-        lines.order_by()
-        .values_list("product_id")
-        .annotate(
-            milli=signed("quantity_milli"),
-            amount=signed("amount_paise"),
-            margin=signed("taxable_paise", only=costed) - signed("cost_paise"),
-            uncosted=signed("amount_paise", only=~costed),
-        )
-        .order_by("-amount", "product_id")
-    )
-    products = Product.objects.only("name", "unit").in_bulk([row[0] for row in rows])
-    return [ItemSales(pk, products[pk].name, products[pk].unit, *figures) for pk, *figures in rows]
-
-
-def _by_mode(invoices: QuerySet[Invoice]) -> dict[str, int]:
-    paid = dict.fromkeys(Mode.values, 0)
-    transfers = Transfer.objects.filter(voucher__in=invoices.values("voucher"))
-    for source, target, amount in transfers.values_list("source__kind", "target__kind").annotate(Sum("amount_paise")):
-        if Account.Kind.SALES in (source, target):
-            other, sign = (target, 1) if source == Account.Kind.SALES else (source, -1)
-            paid[other if other in paid else Mode.KHATA.value] += sign * amount
-    return paid
+def _items(sold: Sold, top: int | None = None) -> list[ItemSales]:
+    """Without those that come to nothing, as when all that sold came back."""
+    ranked = [pk for _amount, pk in sorted((-figures[1], pk) for pk, figures in sold.items() if any(figures))[:top]]
+    named = {row[0]: row for row in Product.objects.filter(pk__in=among(ranked)).values_list("pk", "name", "unit")}
+    return [ItemSales(*named[pk], *sold[pk]) for pk in ranked]

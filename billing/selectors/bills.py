@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from billing.models import Bill, BillLine
 from billing.payments import Tender
+from store.compiled import compiled
 from store.errors import Candidate, Refused, Unclear
 from store.models import Product, Shop
 from store.resolver import People, Person
@@ -17,17 +18,27 @@ from store.selectors.catalogue import referenced_id
 def open_bills(shop: Shop) -> QuerySet[Bill]:
     """Open bills with something on them."""
     has_lines = Exists(BillLine.objects.filter(bill=OuterRef("pk")))
-    return shop.bills.filter(has_lines, status=Bill.Status.OPEN).order_by("token")
+    return Bill.objects.filter(has_lines, shop=shop, status=Bill.Status.OPEN).order_by("token")
+
+
+@compiled
+def unfinished(shop: Shop) -> QuerySet[Bill]:
+    """Every open bill, even an empty one. They are few."""
+    return Bill.objects.filter(shop=shop, status=Bill.Status.OPEN).order_by("token")
+
+
+@compiled
+def _numbered(shop: Shop, pk: int) -> QuerySet[Bill]:
+    return Bill.objects.filter(shop=shop, pk=pk)
 
 
 def the_bill(shop: Shop, said: str, last: Bill | None) -> Bill:
     """By its number or its customer's name: an open one or, failing that, the `last` one worked on."""
     if (pk := referenced_id(said)) is not None:
-        found = shop.bills.filter(pk=pk).first()
+        found = _numbered.first(shop, pk)
     else:
         token = said.casefold().removeprefix("bill").strip(" #")
-        bills = list(shop.bills.filter(status=Bill.Status.OPEN))
-        found = _pick(bills, said, token) or (_pick([last], said, token) if last else None)
+        found = _pick(unfinished(shop), said, token) or (_pick([last], said, token) if last else None)
     if not found:
         raise Refused(_("There is no open bill “{said}”.").format(said=said))
     return found
@@ -45,14 +56,22 @@ def _pick(bills: list[Bill], said: str, token: str) -> Bill | None:
 
 
 def held(products: Iterable[Product], *, leaving_out: Bill | None = None) -> dict[int, Counter[int | None]]:
-    """What open bills hold of each product, by MRP."""
-    products = list(products)
-    bills = Bill.objects.filter(shop_id__in={product.shop_id for product in products}, status=Bill.Status.OPEN)
-    lines = BillLine.objects.filter(bill__in=bills.exclude(pk=leaving_out.pk) if leaving_out else bills)
+    """What open bills hold of each of one shop's products, by MRP."""
     holds: dict[int, Counter[int | None]] = defaultdict(Counter)
-    for line in lines.filter(product__in=products):
-        holds[line.product_id][line.mrp_paise] += line.quantity_milli - line.found_milli
+    if not (products := list(products)):
+        return holds
+    wanted, own = {product.pk for product in products}, leaving_out and leaving_out.pk
+    for bill_id, product_id, mrp, milli, found_milli in _on_open_bills(products[0].shop_id):
+        if product_id in wanted and bill_id != own:
+            holds[product_id][mrp] += milli - found_milli
     return holds
+
+
+@compiled
+def _on_open_bills(shop_id: int) -> QuerySet[BillLine, tuple[int, int, int | None, int, int]]:
+    """Asked for some products, SQLite reads every line that they ever had. Open bills are few."""
+    lines = BillLine.objects.filter(bill__in=Bill.objects.filter(shop=shop_id, status=Bill.Status.OPEN))
+    return lines.order_by().values_list("bill", "product", "mrp_paise", "quantity_milli", "found_milli")
 
 
 def tenders_of(bill: Bill, shop: Shop) -> list[Tender]:

@@ -2,6 +2,7 @@
 
 import re
 
+from django.db.models import Q
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
@@ -9,6 +10,7 @@ from billing.selectors.invoices import the_invoice
 from store.errors import Candidate, NotFound, Refused, Unclear
 from store.models import Member, Shop, Voucher
 from store.selectors.catalogue import referenced_id
+from store.selectors.vouchers import seen_by, stands
 
 SEARCHED_ENTRIES = 2000
 
@@ -19,16 +21,18 @@ def latest_entry(member: Member) -> Voucher | None:
     return own.order_by("-pk").first()
 
 
-def the_entry(shop: Shop, said: str) -> Voucher:
+def the_entry(shop: Shop, said: str, reader: Member | None = None) -> Voucher:
     """By an invoice's number, or by words and figures of its summary."""
+    entries = shop.vouchers.filter(seen_by(reader) if reader else Q())
     if (pk := referenced_id(said)) is not None:
-        if voucher := shop.vouchers.filter(pk=pk).first():
+        if voucher := entries.filter(pk=pk).first():
             return voucher
         raise Refused(_("There is no such entry."))
     if re.fullmatch(r"[A-Za-z]+/\d+/\d+", said):
         return the_invoice(shop, said).voucher
     wanted = _words(said)
-    standing = shop.vouchers.filter(reverses=None, reversal=None).select_related("invoice").order_by("-pk")
+    standing = entries.filter(stands("pk")).exclude(kind=Voucher.Kind.REVERSAL)
+    standing = standing.select_related("invoice").order_by("-day", "-pk")
     fits = [
         each
         for each in standing[:SEARCHED_ENTRIES]

@@ -1,7 +1,6 @@
 """Starting and cancelling a bill, and its buyer, discount and payment."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import count
 
@@ -9,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from billing.models import Bill
 from billing.payments import Tender
-from billing.pricing import quote
+from billing.selectors.bills import unfinished
+from billing.services.drafts import changing
 from billing.services.review import review_prices
 from khata.models import Mode, Party
 from store.books import Actor, open_books
@@ -23,27 +23,11 @@ MAX_TENDERS = 6
 
 def start_bill(actor: Actor) -> Bill:
     with open_books(actor) as shop:
-        still_open = shop.bills.filter(status=Bill.Status.OPEN)
-        taken = set(still_open.values_list("token", flat=True))
+        taken = {bill.token for bill in unfinished(shop)}
         if len(taken) >= MAX_OPEN_BILLS:
             raise Refused(_("{count} bills are open. Finish or cancel some first.").format(count=len(taken)))
         token = next(token for token in count(1) if token not in taken)
         return Bill.objects.create(shop=shop, member=actor.member, token=token, touched_at=actor.now)
-
-
-@contextmanager
-def changing(actor: Actor, bill: Bill) -> Iterator[None]:
-    """Lock the shop, check that the bill is still open, and save it afterwards."""
-    with open_books(actor):
-        bill.refresh_from_db()
-        if bill.status == Bill.Status.CANCELLED:
-            raise Refused(_("That bill was cancelled. Start a new one."))
-        if bill.status == Bill.Status.FINISHED:
-            problem = _("That bill is already finished as {number}. Undo it, or start a new one.")
-            raise Refused(problem.format(number=bill.invoice.number))
-        yield
-        bill.member, bill.touched_at, bill.reminded = actor.member, actor.now, False
-        bill.save()
 
 
 def cancel_bill(actor: Actor, bill: Bill) -> None:
@@ -88,11 +72,11 @@ def set_buyer(
 
 def set_discount(actor: Actor, bill: Bill, *, paise: int = 0, bp: int = 0, total_paise: int | None = None) -> None:
     """Take off an amount or a share, or whatever brings the bill to `total_paise` ("503 ka 500")."""
-    with changing(actor, bill):
+    with changing(actor, bill) as draft:
         bill.discount_paise = bill.discount_bp = 0
         if total_paise is not None:
             check_amount(total_paise, _("The total"), zero=True)
-            plain = quote(bill, actor.shop, actor.today)
+            plain = draft.quote()
             if total_paise > max(plain.subtotal_paise, plain.total_paise):
                 problem = _("The bill comes to {total}, so it cannot be raised to {asked}.")
                 raise Refused(problem.format(total=rupees(plain.total_paise), asked=rupees(total_paise)))
@@ -100,7 +84,7 @@ def set_discount(actor: Actor, bill: Bill, *, paise: int = 0, bp: int = 0, total
         if not 0 <= bp <= 10000:
             raise Refused(_("A discount is between 0 and 100 percent."))
         bill.discount_paise, bill.discount_bp = check_amount(paise, _("The discount"), zero=True), bp
-        review_prices(actor, bill, quote(bill, actor.shop, actor.today))
+        review_prices(actor, bill, draft.quote(), draft.shelf)
 
 
 def set_payment(actor: Actor, bill: Bill, tenders: Sequence[Tender], *, keep_change: bool = False) -> None:

@@ -11,10 +11,11 @@ from khata.services.transfers import transfer_either_way
 from store.books import Actor, open_books, write_voucher
 from store.checks import check_amount
 from store.models import Shop, Voucher
+from store.selectors.vouchers import stands
 
 
 def last_close(shop: Shop) -> DayClose | None:
-    return DayClose.objects.filter(voucher__shop=shop, voucher__shift=shop.shift - 1, voucher__reversal=None).first()
+    return DayClose.objects.filter(stands(), voucher__shop=shop, voucher__shift=shop.shift - 1).first()
 
 
 def close_day(actor: Actor, *, counted_paise: int | None = None) -> DayClose:

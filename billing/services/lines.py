@@ -1,21 +1,21 @@
 """Putting goods on an open bill, and taking them off."""
 
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from django.utils.translation import gettext as _
 
 from billing.errors import InsufficientStock, PriceUnknown, RateUnknown, Short
 from billing.models import Bill, BillLine
-from billing.selectors.bills import held
-from billing.services.bills import changing
+from billing.services.drafts import Draft, changing
 from billing.services.review import review_lines
 from store.books import Actor
 from store.checks import check_amount, check_quantity
 from store.errors import Refused
-from store.models import Batch, Product
+from store.models import Product
 from store.money import divide, rupees, spread
-from store.selectors.shelves import sellable
 from store.services.prices import Prices, set_prices
 from store.units import ONE
 
@@ -36,16 +36,17 @@ class Wanted:
 
 
 def add_line(actor: Actor, bill: Bill, wanted: Wanted) -> None:
-    with changing(actor, bill):
-        _add(actor, bill, wanted)
+    with changing(actor, bill) as draft:
+        _add(actor, draft, wanted)
 
 
 def set_line(actor: Actor, bill: Bill, wanted: Wanted) -> None:
     """Change a line's quantity or terms; whatever is not given stays."""
-    with changing(actor, bill):
-        lines = list(bill.lines.filter(product=wanted.product))
+    with changing(actor, bill) as draft:
+        wanted = replace(wanted, product=draft.product(wanted.product))
+        lines = _lines_with(draft, wanted.product)
         if not lines:
-            return _add(actor, bill, wanted)
+            return _add(actor, draft, wanted)
         # The same rice can be on the bill at two rates; only one of them is meant.
         rates = [line.rate_paise for line in lines]
         rate = wanted.rate_paise if wanted.rate_paise and wanted.rate_paise in rates else rates[-1]
@@ -61,43 +62,52 @@ def set_line(actor: Actor, bill: Bill, wanted: Wanted) -> None:
             wanted = replace(wanted, discount_paise=off, discount_bp=lines[-1].discount_bp)
         if wanted.pack_paise is None and len(lines) == 1 and lines[0].mrp_paise == wanted.product.mrp_paise:
             wanted = replace(wanted, pack_paise=lines[0].mrp_paise)
-        bill.lines.filter(pk__in=[line.pk for line in lines]).delete()
-        return _add(actor, bill, wanted, vouched_milli=sum(line.found_milli for line in lines))
+        draft.lines = [line for line in draft.lines if line not in lines]
+        return _add(actor, draft, wanted, vouched_milli=sum(line.found_milli for line in lines))
 
 
 def drop_line(actor: Actor, bill: Bill, product: Product, quantity_milli: int | None = None) -> None:
     """Take the product off, or only some of it."""
-    with changing(actor, bill):
-        lines = bill.lines.filter(product=product)
+    with changing(actor, bill) as draft:
+        lines = _lines_with(draft, product)
         on_bill = sum(line.quantity_milli for line in lines)
         if not on_bill:
             raise Refused(_("{name} is not on this bill.").format(name=product.name))
         left = check_quantity(quantity_milli, product.unit, product.name) if quantity_milli else on_bill
-        for line in lines.order_by("-pk"):
+        for line in reversed(lines):
             off = min(left, line.quantity_milli)
             left -= off
             if off == line.quantity_milli:
-                line.delete()
+                draft.lines.remove(line)
             elif off:
-                kept = line.quantity_milli - off
+                line, kept = _to_change(draft, line), line.quantity_milli - off
                 line.amount_paise = line.amount_paise and divide(line.amount_paise * kept, line.quantity_milli)
                 line.discount_paise = divide(line.discount_paise * kept, line.quantity_milli)
                 line.quantity_milli, line.found_milli = kept, max(line.found_milli - off, 0)
-                line.save()
 
 
-def _add(actor: Actor, bill: Bill, wanted: Wanted, *, vouched_milli: int = 0) -> None:
-    product = wanted.product
-    product.refresh_from_db()
+def _lines_with(draft: Draft, product: Product) -> list[BillLine]:
+    return [line for line in draft.lines if line.product_id == product.pk]
+
+
+def _to_change(draft: Draft, line: BillLine) -> BillLine:
+    at = draft.lines.index(line)
+    draft.lines[at] = copy(line)
+    return draft.lines[at]
+
+
+def _add(actor: Actor, draft: Draft, wanted: Wanted, *, vouched_milli: int = 0) -> None:
+    product = draft.product(wanted.product)
+    wanted = replace(wanted, product=product)
     _check_terms(wanted)
     if product.price_paise is None:
         _learn_price(actor, wanted)
+        draft.read_goods_again()
     milli = _quantity(wanted)
     if actor.shop.charges_gst and product.rate_on(actor.today) is None:
         raise RateUnknown(product)
 
-    shelf = sellable([product], actor.today)
-    lines = _pick_packs(actor, bill, wanted, shelf[product.pk], milli, vouched_milli)
+    lines = _pick_packs(actor, draft, wanted, milli, vouched_milli)
     weights = [line.quantity_milli for line in lines]
     amounts, discounts = spread(wanted.amount_paise or 0, weights), spread(wanted.discount_paise or 0, weights)
     for line, amount, discount in zip(lines, amounts, discounts, strict=True):
@@ -105,9 +115,9 @@ def _add(actor: Actor, bill: Bill, wanted: Wanted, *, vouched_milli: int = 0) ->
         line.amount_paise = None if wanted.amount_paise is None else amount
         line.discount_paise, line.discount_bp = discount, wanted.discount_bp or 0
         check_amount(line.full_paise, _("The line"), zero=True)
-    review_lines(actor, bill, [(line, line.net_paise) for line in lines], shelf)
+    review_lines(actor, draft.bill, [(line, line.net_paise) for line in lines], draft.shelf)
     for line in lines:
-        _save_or_merge(bill, line)
+        _append_or_merge(draft, line)
 
 
 def _check_terms(wanted: Wanted) -> None:
@@ -145,15 +155,15 @@ def _quantity(wanted: Wanted) -> int:
     return check_quantity(ONE if milli is None else milli, product.unit, product.name)
 
 
-def _pick_packs(
-    actor: Actor, bill: Bill, wanted: Wanted, batches: list[Batch], milli: int, vouched_milli: int
-) -> list[BillLine]:
+def _pick_packs(actor: Actor, draft: Draft, wanted: Wanted, milli: int, vouched_milli: int) -> list[BillLine]:
     """One unsaved line for each MRP that it takes, oldest packs first."""
     product = wanted.product
-    holds = held([product])[product.pk]
+    holds = draft.held_elsewhere[product.pk].copy()
+    for line in _lines_with(draft, product):
+        holds[line.mrp_paise] += line.quantity_milli - line.found_milli
     free: Counter[int | None] = Counter()
     prices = {product.mrp_paise: product.price_paise}
-    for batch in batches:
+    for batch in draft.shelf[product.pk]:
         free[batch.mrp_paise] += batch.quantity_milli
         prices.setdefault(batch.mrp_paise, batch.price_paise or min(batch.mrp_paise or 0, product.price_paise or 0))
     on_shelf, on_bills = free.total(), holds.total()
@@ -179,7 +189,7 @@ def _pick_packs(
             price = prices[mrp] or product.price_paise or 0
             lines.append(
                 BillLine(
-                    bill=bill,
+                    bill=draft.bill,
                     product=product,
                     quantity_milli=part + extra,
                     found_milli=extra,
@@ -190,15 +200,16 @@ def _pick_packs(
     return lines
 
 
-def _save_or_merge(bill: Bill, line: BillLine) -> None:
-    terms = ("product", "mrp_paise", "shelf_paise", "rate_paise", "discount_bp")
-    twin = bill.lines.filter(amount_paise=None, **{term: getattr(line, term) for term in terms}).first()
+def _append_or_merge(draft: Draft, line: BillLine) -> None:
+    terms = attrgetter("amount_paise", "mrp_paise", "shelf_paise", "rate_paise", "discount_bp")
+    twin = next((other for other in _lines_with(draft, line.product) if terms(other) == terms(line)), None)
     if twin and line.amount_paise is None:
-        line.pk = twin.pk
-        line.quantity_milli += twin.quantity_milli
-        line.found_milli += twin.found_milli
-        line.discount_paise += twin.discount_paise
-        check_quantity(line.quantity_milli, line.product.unit, line.product.name)
-    elif bill.lines.count() >= MAX_LINES:
+        twin = _to_change(draft, twin)
+        twin.quantity_milli += line.quantity_milli
+        twin.found_milli += line.found_milli
+        twin.discount_paise += line.discount_paise
+        check_quantity(twin.quantity_milli, line.product.unit, line.product.name)
+    elif len(draft.lines) >= MAX_LINES:
         raise Refused(_("A bill takes at most {limit} lines. Finish it and start another.").format(limit=MAX_LINES))
-    line.save()
+    else:
+        draft.lines.append(line)

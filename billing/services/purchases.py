@@ -19,6 +19,7 @@ from store.errors import Incomplete, Refused
 from store.gst import financial_year
 from store.models import Movement, Product, Voucher
 from store.money import divide, rupees, spread
+from store.selectors.rates import rates_on
 from store.services.movements import cost_taken
 from store.services.shelves import listed, take_off_shelf
 from store.services.stock import Arrival, receive_stock
@@ -43,7 +44,7 @@ class Terms:
 def take_delivery(actor: Actor, arrivals: Sequence[Arrival], terms: Terms = Terms()) -> Voucher:
     """With no supplier and no payment, only the stock is entered."""
     with open_books(actor) as shop:
-        number = check_text(terms.number, _("The invoice's number"), 40).upper()
+        number = check_text(terms.number.upper(), _("The invoice's number"), 40)
         _question_repeated_number(actor, terms.supplier, number)
         costs = _line_costs(actor, arrivals, terms)
         arrivals = [replace(arrival, cost_paise=cost) for arrival, cost in zip(arrivals, costs, strict=True)]
@@ -62,6 +63,7 @@ def take_delivery(actor: Actor, arrivals: Sequence[Arrival], terms: Terms = Term
             number=number,
             total_paise=check_amount(total, _("The total")),
         )
+        rates = rates_on((each.product for each in arrivals), voucher.day)
         PurchaseLine.objects.bulk_create(
             PurchaseLine(
                 purchase=purchase,
@@ -69,7 +71,7 @@ def take_delivery(actor: Actor, arrivals: Sequence[Arrival], terms: Terms = Term
                 quantity_milli=each.quantity_milli,
                 free_milli=each.free_milli,
                 amount_paise=each.cost_paise,
-                rate_bp=each.product.rate_on(voucher.day),
+                rate_bp=rates[each.product.pk],
             )
             for each in arrivals
         )
@@ -135,7 +137,8 @@ def _line_costs(actor: Actor, arrivals: Sequence[Arrival], terms: Terms) -> list
     shares = iter(spread(off, known))
     costs = [None if each.cost_paise is None else each.cost_paise - next(shares) for each in arrivals]
     if terms.plus_gst:
-        costs = [cost and _with_gst(actor, each.product, cost) for each, cost in zip(arrivals, costs, strict=True)]
+        rates = rates_on((each.product for each in arrivals), actor.today)
+        costs = [cost and _with_gst(each.product, cost, rates) for each, cost in zip(arrivals, costs, strict=True)]
     if terms.total_paise is None:
         return costs
 
@@ -151,8 +154,8 @@ def _line_costs(actor: Actor, arrivals: Sequence[Arrival], terms: Terms) -> list
     return list(spread(total, [cost or 0 for cost in costs]))
 
 
-def _with_gst(actor: Actor, product: Product, paise: int) -> int:
-    rate = product.rate_on(actor.today)
+def _with_gst(product: Product, paise: int, rates: dict[int, int | None]) -> int:
+    rate = rates[product.pk]
     if rate is None:
         raise RateUnknown(product)
     return paise + divide(paise * rate, 10000)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from billing.errors import CustomerUnknown
 from billing.models import Invoice, InvoiceLine
 from billing.selectors.invoices import payments_of, returnable, returned_lines, standing_notes
+from billing.services.tallies import tally
 from khata.models import Account, Mode, Party
 from khata.services.transfers import transfer
 from store import gst, units
@@ -18,7 +19,7 @@ from store.checks import check_quantity
 from store.errors import Refused
 from store.models import Batch, Movement, Product, Voucher
 from store.money import divide, rupees, worth
-from store.services.movements import move
+from store.services.movements import moving
 
 _SNAPSHOT = (
     "scheme", "seller_name", "seller_address", "seller_phone", "seller_gstin", "seller_state", "party_id",
@@ -69,7 +70,7 @@ def take_back(
         note.number = next_number(note.voucher, "CN")
         _refund(note, invoice, refund, party or invoice.party)
         note.save()
-        InvoiceLine.objects.bulk_create(lines)
+        tally(note, InvoiceLine.objects.bulk_create(lines), payments_of(note))
         for sold, milli, damaged in parts:
             _put_back(note.voucher, invoice, sold, milli, damaged=damaged)
         return note
@@ -162,11 +163,13 @@ def _put_back(voucher: Voucher, invoice: Invoice, sold: InvoiceLine, milli: int,
     )
     still_out = movements.values_list("batch").annotate(milli=-Sum("quantity_milli"), cost=-Sum("cost_paise"))
     out = {pk: (gone, cost) for pk, gone, cost in still_out if gone}
-    for batch in sorted(Batch.objects.filter(pk__in=out), key=lambda each: (each.mrp_paise != sold.mrp_paise, each.pk)):
-        gone, cost = out[batch.pk]
-        if part := min(milli, gone):
-            share = None if cost is None else divide(cost * part, gone)
-            move(voucher, batch, Movement.Reason.RETURNED, part, share)
-            if damaged:
-                move(voucher, batch, Movement.Reason.DAMAGED, -part, None if share is None else -share)
-            milli -= part
+    batches = sorted(Batch.objects.filter(pk__in=out), key=lambda each: (each.mrp_paise != sold.mrp_paise, each.pk))
+    with moving(voucher) as moves:
+        for batch in batches:
+            gone, cost = out[batch.pk]
+            if part := min(milli, gone):
+                share = None if cost is None else divide(cost * part, gone)
+                moves.move(batch, Movement.Reason.RETURNED, part, share)
+                if damaged:
+                    moves.move(batch, Movement.Reason.DAMAGED, -part, None if share is None else -share)
+                milli -= part

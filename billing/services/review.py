@@ -12,12 +12,11 @@ from store.checks import check_amount
 from store.errors import Refused
 from store.models import Batch
 from store.money import divide, rupees, worth
-from store.selectors.shelves import sellable
 from store.services.prices import check_mrp
 from store.units import ONE, quantity
 
 
-def review_prices(actor: Actor, bill: Bill, priced: Quote) -> None:
+def review_prices(actor: Actor, bill: Bill, priced: Quote, shelf: dict[int, list[Batch]]) -> None:
     """The whole bill, with its discount shared out."""
     if priced.discount_paise > priced.subtotal_paise:
         problem = _("A discount of {discount} is more than the bill of {total}.")
@@ -27,7 +26,6 @@ def review_prices(actor: Actor, bill: Bill, priced: Quote) -> None:
         if each.split.taxable < 0:
             problem = _("{name} is taxed on its printed price, so it cannot sell for less than that tax.")
             raise Refused(problem.format(name=each.line.product.name))
-    shelf = sellable({each.line.product for each in priced.lines}, actor.today)
     review_lines(actor, bill, [(each.line, each.split.gross) for each in priced.lines], shelf)
 
 
@@ -50,11 +48,6 @@ def review_lines(
         cost = _unit_cost(line, shelf[product.pk])
         if paise == line.listed_paise:
             price = line.shelf_paise
-        facts = {
-            "name": f"{product.name} ({quantity(line.quantity_milli, product.unit)})",
-            "price": rupees(price),
-            "cost": rupees(cost or 0),
-        }
         if cost is not None and price < cost and (cut or not product.loss_approved):
             words = _("{name} at {price} is below its cost of {cost}."), _("{name} at {price} is below cost.")
         elif too_generous and cut:
@@ -64,13 +57,15 @@ def review_lines(
         covered[product.pk] += line.quantity_milli
         lowest, most = bill.approved_prices.get(str(product.pk), (price + 1, 0))
         if price < lowest or covered[product.pk] > most:
+            name = f"{product.name} ({quantity(line.quantity_milli, product.unit)})"
+            facts = {"name": name, "price": rupees(price), "cost": rupees(cost or 0)}
             for_owner.append(words[0].format(**facts))
             for_staff.append(words[1].format(**facts))
             prices[str(product.pk)] = [min(price, *prices.get(str(product.pk), [price])[:1]), covered[product.pk]]
     if prices:
         question = "\n".join([*for_owner, _("Sell at that price?")])
         actor.must_have_owner_confirm(f"bill-prices:{prices}", question, for_staff="\n".join(for_staff))
-        bill.approved_prices |= prices
+        bill.approved_prices = bill.approved_prices | prices
 
 
 def _keep_within_mrp(line: BillLine) -> None:

@@ -7,10 +7,12 @@ from django.utils.translation import gettext as _
 from billing.errors import CustomerUnknown, InsufficientStock, RateUnknown, Short
 from billing.models import Bill, Invoice, InvoiceLine
 from billing.payments import Settlement, settle
-from billing.pricing import PricedLine, Quote, quote
-from billing.selectors.bills import held, tenders_of
-from billing.services.bills import changing
+from billing.pricing import PricedLine, Quote
+from billing.selectors.bills import tenders_of
+from billing.selectors.invoices import seller_details
+from billing.services.drafts import Draft, changing, draft_of
 from billing.services.review import review_prices
+from billing.services.tallies import tally
 from khata.models import Account, Mode
 from khata.selectors import balance
 from khata.services.entries import approve_credit
@@ -20,8 +22,7 @@ from store.books import Actor, next_number, open_books, write_voucher
 from store.errors import Refused
 from store.models import Batch, Movement, Product, Shop, Voucher
 from store.money import rupees, worth
-from store.selectors.shelves import sellable
-from store.services.movements import cost_taken, shelve, take
+from store.services.movements import Moves, cost_taken, moving
 from store.services.prices import check_mrp
 
 BUYER_DETAILS_FROM_PAISE = 50_000_00
@@ -30,31 +31,38 @@ BUYER_DETAILS_FROM_PAISE = 50_000_00
 def finish_bill(actor: Actor, bill: Bill) -> Invoice:
     """Finishing twice gives the same invoice."""
     with open_books(actor):
-        if done := Invoice.objects.filter(bill=bill).first():
+        if not draft_of(bill) and (done := Invoice.objects.filter(bill=bill).first()):
             return done
-        with changing(actor, bill):
-            invoice = _post(actor, bill)
+        with changing(actor, bill) as draft:
+            invoice = _post(actor, draft)
             bill.status = Bill.Status.FINISHED
         return invoice
 
 
-def _post(actor: Actor, bill: Bill) -> Invoice:
-    shop = actor.shop
-    priced = quote(bill, shop, actor.today)
+def _post(actor: Actor, draft: Draft) -> Invoice:
+    shop, bill, priced, shelf = actor.shop, draft.bill, draft.quote(), draft.shelf
     if not priced.lines:
         raise Refused(_("There is nothing on this bill yet."))
-    review_prices(actor, bill, priced)
+    review_prices(actor, bill, priced, shelf)
     _check_lawful(shop, bill, priced)
-    shelf = sellable({each.line.product for each in priced.lines}, actor.today)
-    found = _found_stock(actor, bill, priced, shelf)
+    found = _found_stock(actor, draft)
     settlement = settle(tenders_of(bill, shop), priced.total_paise, keep_change=bill.keep_change)
 
     summary = " · ".join(filter(None, [_("Sale of {total}").format(total=rupees(priced.total_paise)), bill.name]))
     voucher = write_voucher(actor, Voucher.Kind.SALE, summary, note=bill.note)
     _post_payments(actor, voucher, bill, settlement)
-    for product, milli in found.items():
-        cost = worth(product.cost_paise, milli)
-        shelf[product.pk].append(shelve(voucher, product, Movement.Reason.FOUND, milli, cost))
+    invoice = _issue(voucher, bill, priced, settlement)
+    with moving(voucher) as moves:
+        for product, milli in found.items():
+            cost = worth(product.cost_paise, milli)
+            shelf[product.pk].append(moves.shelve(product, Movement.Reason.FOUND, milli, cost))
+        sold = [_sell(invoice, each, shelf[each.line.product_id], moves) for each in priced.lines]
+    tally(invoice, InvoiceLine.objects.bulk_create(sold), settlement.payments)
+    return invoice
+
+
+def _issue(voucher: Voucher, bill: Bill, priced: Quote, settlement: Settlement) -> Invoice:
+    shop = voucher.shop
     invoice = Invoice(
         shop=shop,
         day=voucher.day,
@@ -62,12 +70,7 @@ def _post(actor: Actor, bill: Bill) -> Invoice:
         bill=bill,
         number=next_number(voucher, "INV"),
         title=_title(shop, bill, priced),
-        scheme=shop.scheme,
-        seller_name=str(shop),
-        seller_address=shop.address,
-        seller_phone=shop.phone,
-        seller_gstin=shop.gstin,
-        seller_state=shop.state,
+        **seller_details(shop),
         party=bill.party,
         buyer_name=bill.name,
         buyer_address=bill.buyer_address,
@@ -79,7 +82,6 @@ def _post(actor: Actor, bill: Bill) -> Invoice:
     )
     invoice.split = priced.split
     invoice.save()
-    InvoiceLine.objects.bulk_create([_sell(invoice, each, shelf[each.line.product_id]) for each in priced.lines])
     return invoice
 
 
@@ -99,21 +101,20 @@ def _check_lawful(shop: Shop, bill: Bill, priced: Quote) -> None:
         raise Refused(problem.format(limit=rupees(BUYER_DETAILS_FROM_PAISE)))
 
 
-def _found_stock(actor: Actor, bill: Bill, priced: Quote, shelf: dict[int, list[Batch]]) -> dict[Product, int]:
+def _found_stock(actor: Actor, draft: Draft) -> dict[Product, int]:
     """Check the stock again, and say how much of each product must be recorded as found."""
     wanted: Counter[Product] = Counter()
     vouched: Counter[Product] = Counter()
-    for each in priced.lines:
-        wanted[each.line.product] += each.line.quantity_milli
-        vouched[each.line.product] += each.line.found_milli
-    holds = held(+vouched, leaving_out=bill)
+    for line in draft.lines:
+        wanted[line.product] += line.quantity_milli
+        vouched[line.product] += line.found_milli
     found, shortages = {}, []
     for product, milli in wanted.items():
-        on_shelf = sum(batch.quantity_milli for batch in shelf[product.pk])
+        on_shelf = sum(batch.quantity_milli for batch in draft.shelf[product.pk])
         if milli - vouched[product] > on_shelf:
             shortages.append(Short(product, milli, on_shelf, expired_milli=product.stock_milli - on_shelf))
         # A delivery entered since "I have it" may already cover the line.
-        free = max(on_shelf - holds[product.pk].total(), 0)
+        free = max(on_shelf - draft.held_elsewhere[product.pk].total(), 0) if vouched[product] else on_shelf
         if missing := max(milli - on_shelf, min(vouched[product], milli - free), 0):
             found[product] = missing
     if shortages and (shortage := InsufficientStock(shortages)).concern not in actor.granted:
@@ -147,10 +148,10 @@ def _title(shop: Shop, bill: Bill, priced: Quote) -> str:
     return Invoice.Title.TAX_INVOICE if all(taxed) or bill.buyer_gstin else Invoice.Title.MIXED
 
 
-def _sell(invoice: Invoice, priced: PricedLine, batches: list[Batch]) -> InvoiceLine:
+def _sell(invoice: Invoice, priced: PricedLine, batches: list[Batch], moves: Moves) -> InvoiceLine:
     line, product = priced.line, priced.line.product
     its_own_first = sorted(batches, key=lambda batch: batch.mrp_paise != line.mrp_paise)
-    movements = take(invoice.voucher, its_own_first, Movement.Reason.SOLD, line.quantity_milli)
+    movements = moves.take(its_own_first, Movement.Reason.SOLD, line.quantity_milli)
     for movement in movements:
         # An MRP may have been corrected while the bill was open.
         check_mrp(product.name, line.sold_at_paise, movement.batch.mrp_paise)

@@ -7,6 +7,7 @@ from billing.models import Invoice
 from billing.selectors.entries import latest_entry
 from billing.selectors.invoices import standing_notes
 from billing.services.returns import take_back
+from billing.services.tallies import untally
 from khata.services.transfers import reverse_transfers
 from store.books import A_FEW_MINUTES, Actor, open_books, write_voucher
 from store.errors import Refused
@@ -18,12 +19,12 @@ from store.services.prices import reverse_price_changes
 def undo(actor: Actor, voucher: Voucher, *, reason: str = "") -> Voucher:
     """Returns the reversal or, for a sale that can no longer be voided, its credit note's voucher."""
     with open_books(actor) as shop:
-        voucher = shop.vouchers.get(pk=voucher.pk)
+        voucher = shop.vouchers.select_related("reversal", "invoice").get(pk=voucher.pk)
         if voucher.is_reversed:
             raise Refused(_("“{entry}” is already undone.").format(entry=voucher.summary))
         if voucher.reverses_id:
             raise Refused(_("An undo cannot be undone. Enter it again instead."))
-        invoice = Invoice.objects.filter(voucher=voucher).first()
+        invoice: Invoice | None = getattr(voucher, "invoice", None)
         closed = voucher.shift < shop.shift or voucher.day < actor.today
         _approve(actor, voucher)
         if invoice and not invoice.original and (closed or standing_notes(invoice).exists()):
@@ -40,6 +41,8 @@ def undo(actor: Actor, voucher: Voucher, *, reason: str = "") -> Voucher:
         reverse_movements(voucher, reversal)
         reverse_transfers(voucher, reversal)
         reverse_price_changes(voucher, reversal)
+        if invoice:
+            untally(invoice)
         return reversal
 
 

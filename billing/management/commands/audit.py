@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -5,6 +6,7 @@ from django.utils.translation import gettext as _
 from billing.audit import audit
 from store.errors import Refused
 from store.management.base import ShopCommand
+from store.progress import on_terminal
 from store.selectors.shops import choose_shop
 
 
@@ -13,7 +15,9 @@ class Command(ShopCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         shop = choose_shop(options["shop"])
-        problems = audit(shop)
+        gc.freeze()  # or each of many full collections would walk all of Django
+        with on_terminal(_("Auditing")) as progress:
+            problems = audit(shop, progress)
         for problem in problems:
             self.stdout.write(problem)
         if problems:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from billing.export import export_shop
 from store.management.base import ShopCommand
+from store.progress import on_terminal
 
 
 class Command(ShopCommand):
@@ -17,7 +18,8 @@ class Command(ShopCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         actor = self.actor(options)
-        counts = export_shop(actor, Path(options["folder"]))
+        with on_terminal(_("Exporting")) as progress:
+            counts = export_shop(actor, Path(options["folder"]), progress)
         self.stdout.write(_("Exported {shop} to {folder}:").format(shop=actor.shop, folder=options["folder"]))
         for name, count in counts.items():
             self.stdout.write(f"{count:>9,}  {name}")

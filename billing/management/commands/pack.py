@@ -7,8 +7,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from billing.documents.pack import render_gstr1, render_workbook
-from billing.reports.pack import month_of, pack_figures, quarter_of
-from billing.reports.periods import Period, named_period
+from billing.reports.pack import pack_figures, quarter_of
+from billing.reports.periods import Period, month_of, named_period
 from store.errors import Refused
 from store.management.base import ShopCommand
 

@@ -2,6 +2,6 @@
 
 from billing.documents.pack import Pack
 from billing.reports.pack.assembly import pack_figures
-from billing.reports.pack.spans import month_of, quarter_of
+from billing.reports.pack.spans import quarter_of
 
-__all__ = ["Pack", "month_of", "pack_figures", "quarter_of"]
+__all__ = ["Pack", "pack_figures", "quarter_of"]

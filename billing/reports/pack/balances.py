@@ -1,18 +1,20 @@
-"""Cash, dues and stock as they stood on a past day, added up from the journals."""
+"""Cash, dues and stock as they stood on a past day, worked back from today through the journals."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from operator import sub
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Coalesce, Lower
 from django.utils.translation import gettext as _
 
 from billing.documents.pack.figures import Column, Row, Table
 from billing.reports.periods import Period
 from khata.models import Account, Party, Transfer
-from khata.selectors import net, parties
-from store.models import Movement, Shop
+from khata.selectors import account_balance, balances, net, parties
+from store.models import Batch, Movement, Shop
+from store.selectors.shelves import in_stock
 
 
 @dataclass(frozen=True)
@@ -39,16 +41,15 @@ class ClosingStock:
 
 def cash_book(shop: Shop, period: Period) -> CashBook:
     drawer = list(shop.accounts.filter(kind=Account.Kind.CASH).values_list("pk", flat=True))
-    opening = balance = net(Transfer.objects.filter(voucher__day__lt=period.first), drawer)
+    since = Transfer.objects.filter(Q(source__in=drawer) | Q(target__in=drawer), day__gte=period.first)
+    opening = balance = account_balance(shop, Account.Kind.CASH) - net(since, Account.Kind.CASH)
     accounts = {
         account.pk: str(account.party.survivor) if account.party else str(account)
         for account in shop.accounts.select_related("party__merged_into")
     }
-    transfers = Transfer.objects.filter(
-        Q(source__in=drawer) | Q(target__in=drawer), voucher__shop=shop, voucher__day__range=(period.first, period.last)
-    ).order_by("voucher__day", "pk")
+    transfers = since.filter(day__lte=period.last).order_by("day", "pk")
     number = Coalesce("voucher__invoice__number", "voucher__reverses__invoice__number", "voucher__purchase__number")
-    entries = transfers.values_list("voucher__day", "voucher__summary", number, "source", "target", "amount_paise")
+    entries = transfers.values_list("day", "voucher__summary", number, "source", "target", "amount_paise")
     rows: list[Row] = [(period.first, _("Opening balance"), None, None, None, None, opening)]
     day_ends = {}
     for day, summary, document, source, target, amount in entries.iterator():
@@ -73,19 +74,19 @@ def cash_book(shop: Shop, period: Period) -> CashBook:
 
 def dues_on(shop: Shop, day: date, kind: str) -> Dues:
     """A merged duplicate's entries count under the khata that it joined."""
-    owed: Counter[int] = Counter()
+    owed = balances(shop)
     is_supplier = kind == Party.Kind.SUPPLIER
     accounts = shop.accounts.filter(party__kind=kind)
     for side, sign in (("target", 1), ("source", -1)):
-        transfers = Transfer.objects.filter(voucher__day__lte=day, **{f"{side}__in": accounts})
+        transfers = Transfer.objects.filter(day__gt=day, **{f"{side}__in": accounts})
         who = Coalesce(f"{side}__party__merged_into", f"{side}__party")
         for party_id, amount in transfers.values_list(who).annotate(Sum("amount_paise")):
-            owed[party_id] += -sign * amount if is_supplier else sign * amount
+            owed[party_id] -= sign * amount
     people = parties(shop, kind).order_by(Lower("name")).values_list("pk", "name", "phone", "gstin")
     rows: list[Row] = [
         (name, phone, gstin, max(due, 0) or None, max(-due, 0) or None)
         for pk, name, phone, gstin in people
-        if (due := owed[pk])
+        if (due := -owed[pk] if is_supplier else owed[pk])
     ]
     if is_supplier:
         name, who_is, headings = _("Creditors"), _("Supplier"), (_("The shop owes"), _("Advance paid"))
@@ -96,17 +97,22 @@ def dues_on(shop: Shop, day: date, kind: str) -> Dues:
     return Dues(table, table.total(3), table.total(4))
 
 
-def stock_on(shop: Shop, day: date) -> ClosingStock:
-    held = (
-        Movement.objects.filter(voucher__shop=shop, voucher__day__lte=day)
-        .values_list("product")
-        .annotate(
-            milli=Sum("quantity_milli"),
-            cost=Sum("cost_paise", default=0),
-            uncosted=Sum("quantity_milli", filter=Q(cost_paise=None), default=0),
-        )
+def _by_product(rows: QuerySet[Batch] | QuerySet[Movement]) -> dict[int, list[int]]:
+    """Quantity, known cost, and the quantity whose cost is unknown."""
+    sums = rows.values_list("product").annotate(
+        milli=Sum("quantity_milli"),
+        cost=Sum("cost_paise", default=0),
+        uncosted=Sum("quantity_milli", filter=Q(cost_paise=None), default=0),
     )
-    by_product = {pk: figures for pk, *figures in held if figures[0]}
+    return defaultdict(lambda: [0, 0, 0], {pk: figures for pk, *figures in sums})
+
+
+def stock_on(shop: Shop, day: date) -> ClosingStock:
+    now = _by_product(in_stock(shop))
+    later = _by_product(Movement.objects.filter(voucher__shop=shop, voucher__day__gt=day))
+    by_product = {
+        pk: list(map(sub, now[pk], later[pk])) for pk in now.keys() | later.keys() if now[pk][0] != later[pk][0]
+    }
     unknown = _("unknown")
     rows: list[Row] = []
     for pk, *product in shop.products.order_by(Lower("name")).values_list("pk", "name", "hsn", "unit"):

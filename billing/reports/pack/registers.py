@@ -3,7 +3,8 @@
 from collections import defaultdict
 from datetime import date
 
-from django.db.models import Q, QuerySet
+from django.db.models import BigIntegerField, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
@@ -49,8 +50,11 @@ def sales_register(issued: Issued) -> Table:
 
 def purchase_register(shop: Shop, period: Period) -> Table:
     """An undo counts on its own day, as it does in the supplier's account: a period already filed does not change."""
-    span = (period.first, period.last)
-    purchases = shop.purchases.filter(Q(voucher__day__range=span) | Q(voucher__reversal__day__range=span))
+    kinds = (Voucher.Kind.DELIVERY, Voucher.Kind.SENT_BACK, Voucher.Kind.REVERSAL)
+    entries = shop.vouchers.filter(kind__in=kinds, day__range=(period.first, period.last))
+    purchases = shop.purchases.filter(
+        voucher__in=entries.values(entry=Coalesce("reverses", "pk", output_field=BigIntegerField()))
+    )
     rates = _by_rate(purchases)
     dated: list[tuple[date, Row]] = []
     for each in purchases.select_related("voucher__reversal", "supplier__merged_into").order_by("pk").iterator():

@@ -1,13 +1,8 @@
 """The months and quarters that returns are filed for."""
 
-from calendar import monthrange
 from datetime import date
 
-from billing.reports.periods import Period
-
-
-def month_of(day: date) -> Period:
-    return Period(day.replace(day=1), day.replace(day=monthrange(day.year, day.month)[1]))
+from billing.reports.periods import Period, month_of
 
 
 def quarter_of(day: date) -> Period:

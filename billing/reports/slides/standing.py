@@ -12,6 +12,7 @@ from billing.documents.figures import Chart, Column, Fact, Series, Slide, Table
 from billing.reports import shelves
 from billing.reports.ageing import BUCKET_ENDS, Ageing, ageing, bucket_names
 from billing.reports.periods import Period
+from billing.reports.running_low import ORDER_DAYS, Low, Shortages, running_low
 from billing.reports.slides.wording import about, count, days, items, share, short
 from store import units
 from store.models import Shop
@@ -28,7 +29,7 @@ class Standing:
     today: date
     khata: Ageing
     value: shelves.StockValue
-    low: list[shelves.Low]
+    low: Shortages
     expiring: list[shelves.Expiring]
     idle: list[shelves.Idle]
 
@@ -37,8 +38,8 @@ class Standing:
         return _("As of {day}.").format(day=date_format(self.today, "j M Y"))
 
     @property
-    def to_order(self) -> list[shelves.Low]:
-        return [row for row in self.low if row.order_milli]
+    def to_order(self) -> list[Low]:
+        return [row for row in self.low.rows if row.order_milli]
 
     @property
     def expired(self) -> list[shelves.Expiring]:
@@ -54,7 +55,7 @@ def standing_of(shop: Shop, today: date) -> Standing:
         today=today,
         khata=ageing(shop, today),
         value=shelves.stock_value(shop),
-        low=shelves.running_low(shop, today),
+        low=running_low(shop, today),
         expiring=shelves.expiring(shop, today, EXPIRY_DAYS),
         idle=shelves.dead_stock(shop, Period(today - timedelta(days=IDLE_DAYS - 1), today)),
     )
@@ -84,9 +85,10 @@ def khata_slide(now: Standing) -> Slide | None:
 
 def health_slide(now: Standing) -> Slide | None:
     value = now.value
-    if not value.products and not now.low:
+    if not value.products and not now.low.rows:
         return None
-    out, low = [row for row in now.low if not row.stock_milli], [row for row in now.low if row.stock_milli]
+    out, low = ([row for row in now.low.rows if bool(row.stock_milli) == left] for left in (False, True))
+    run_out = len(out) + now.low.unlisted
     states: dict[str, Sequence[shelves.Expiring | shelves.Idle]] = {
         _("Unsold for {days}").format(days=days(IDLE_DAYS)): now.idle,
         _("Expires within {days}").format(days=days(EXPIRY_DAYS)): now.expiring_soon,
@@ -94,8 +96,8 @@ def health_slide(now: Standing) -> Slide | None:
     }
     whole = about(value.cost_paise) if value.cost_paise or not value.uncosted_products else _("unknown")
     rows = [[_("In stock"), count(value.products), whole, ""]]
-    for state, short_of in ((_("Out of stock"), out), (_("Running low"), low)):
-        rows.append([state, count(len(short_of)), "", short(short_of[0].product.name) if short_of else ""])
+    for state, many, short_of in ((_("Out of stock"), run_out, out), (_("Running low"), len(low), low)):
+        rows.append([state, count(many), "", short(short_of[0].product.name) if short_of else ""])
     for state, goods in states.items():
         products = count(len({row.product.pk for row in goods}))
         costliest = short(max(goods, key=lambda row: row.cost_paise or 0).product.name) if goods else ""
@@ -116,12 +118,10 @@ def health_slide(now: Standing) -> Slide | None:
     else:
         held = _("The shop has {items} in stock")
     gaps = (
-        ngettext("{count} item has run out", "{count} items have run out", len(out))
-        if out
-        else _("nothing has run out")
+        ngettext("{count} item has run out", "{count} items have run out", run_out) if out else _("nothing has run out")
     )
     title = _("{held}, and {gaps}").format(
-        held=held.format(cost=whole, items=items(value.products)), gaps=gaps.format(count=count(len(out)))
+        held=held.format(cost=whole, items=items(value.products)), gaps=gaps.format(count=count(run_out))
     )
     note = now.as_of
     if value.uncosted_products:
@@ -155,7 +155,7 @@ def reorder_slide(now: Standing) -> Slide | None:
         _("Reorder"),
         title.format(count=count(len(wanted)), name=short(wanted[0].product.name)),
         Table(columns, rows),
-        note=f"{now.as_of} {note.format(days=days(shelves.ORDER_DAYS))}{_more(len(wanted))}",
+        note=f"{now.as_of} {note.format(days=days(ORDER_DAYS))}{_more(len(wanted))}",
     )
 
 
@@ -197,13 +197,13 @@ def _goods(rows: list[shelves.Expiring]) -> str:
     return _("{cost} of stock").format(cost=_cost([row.cost_paise for row in rows]))
 
 
-def _daily(row: shelves.Low) -> str:
+def _daily(row: Low) -> str:
     if not row.daily_milli:
         return "–"
     return units.quantity(round(row.daily_milli, -2) or row.daily_milli, row.product.unit)
 
 
-def _lasts(row: shelves.Low) -> str:
+def _lasts(row: Low) -> str:
     if not row.stock_milli:
         return _("Out")
     if row.cover_days is None:

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from billing.documents.figures import Chart, Fact, Series, Slide
 from billing.reports.hours import busy_hours
 from billing.reports.periods import Period
-from billing.reports.sales import Sales, signed
+from billing.reports.sales import Sales, invoices_in, lines_in
 from billing.reports.slides.wording import about, bills, count, items, share, short
-from billing.selectors.invoices import standing_invoices, standing_lines
+from billing.reports.sums import signed
 from khata.models import Mode
 from store import gst, units
 from store.models import Shop
@@ -48,7 +48,7 @@ def margin_slide(shop: Shop, period: Period, sales: Sales) -> Slide | None:
     ranked = sorted((item for item in sales.items if item.margin_paise), key=lambda item: -item.margin_paise)
     if not ranked:
         return _uncosted_slide(sales)
-    lines = standing_lines(shop).filter(day__range=(period.first, period.last), cost_paise__isnull=False)
+    lines = lines_in(shop, period).filter(cost_paise__isnull=False)
     costed = lines.aggregate(value=signed("taxable_paise"))["value"]
     top, margin = ranked[:TOP], sales.margin_paise
     if margin > 0:
@@ -113,7 +113,7 @@ def bill_sizes_slide(shop: Shop, period: Period, sales: Sales) -> Slide | None:
         for low, high in pairwise(BILL_SIZES_PAISE)
     }
     bands[_("{low} and over").format(low=rupees(largest))] = Q(total_paise__gte=largest)
-    invoices = standing_invoices(shop).filter(day__range=(period.first, period.last), sign=1)
+    invoices = invoices_in(shop, period).filter(sign=1)
     found = invoices.aggregate(**{f"band{at}": Count("pk", filter=band) for at, band in enumerate(bands.values())})
     counts = list(found.values())
     usual, billed = counts.index(max(counts)), sales.total_paise + sales.returns_paise
@@ -128,7 +128,7 @@ def bill_sizes_slide(shop: Shop, period: Period, sales: Sales) -> Slide | None:
 
 
 def gst_slide(shop: Shop, period: Period) -> Slide | None:
-    lines = standing_lines(shop).filter(day__range=(period.first, period.last), rate_bp__isnull=False)
+    lines = lines_in(shop, period).filter(rate_bp__isnull=False)
     rows = list(
         lines.values("rate_bp")
         .annotate(value=signed("taxable_paise"), halves=signed("cgst_paise") * 2, whole=signed("igst_paise"))

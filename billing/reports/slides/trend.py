@@ -3,16 +3,15 @@
 from bisect import bisect_right
 from datetime import date, timedelta
 
-from django.db.models import Count, Q
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from billing.documents.figures import Chart, Fact, Series, Slide
+from billing.models import DayTally
 from billing.reports.periods import Period
-from billing.reports.sales import Sales, signed
+from billing.reports.sales import Sales
 from billing.reports.slides.wording import about, count, share
-from billing.selectors.invoices import standing_invoices
 from store.models import Shop
 from store.money import divide, rupees
 
@@ -21,10 +20,8 @@ MOST_DAYS, MOST_WEEKS, MOST_MONTHS = 31, 18, 24
 
 def trend_slide(shop: Shop, period: Period, sales: Sales, today: date) -> Slide:
     previous = period.previous
-    invoices = standing_invoices(shop).filter(day__range=(previous.first, period.last))
-    by_day = list(
-        invoices.values_list("day").annotate(total=signed("total_paise"), bills=Count("pk", filter=Q(sign=1)))
-    )
+    traded = DayTally.objects.filter(shop=shop, day__range=(previous.first, period.last))
+    by_day = list(traded.exclude(bills=0, returns_paise=0).order_by("day").values_list("day", "total_paise", "bills"))
     now = {day: total for day, total, _bills in by_day if day >= period.first}
     before = {day: total for day, total, _bills in by_day if day <= previous.last}
     earlier = sum(before.values())
