@@ -6,6 +6,8 @@ x-kirana: &kirana
   init: true
   restart: unless-stopped
   stop_grace_period: 45s # longer than one model call
+  logging:
+    driver: local # rotates, so that the log cannot fill the disk
   env_file:
     - path: .env
       required: false
@@ -18,29 +20,64 @@ x-kirana: &kirana
   volumes:
     - home:/data
   depends_on:
-    postgres:
-      condition: service_healthy
+    migrate:
+      condition: service_completed_successfully
     redis:
       condition: service_healthy
 
+x-often: &often
+  interval: 30s
+  timeout: 20s
+  retries: 3
+  start_period: 60s
+
 services:
+  migrate:
+    <<: *kirana
+    command: kirana migrate --no-input
+    restart: "no"
+    depends_on:
+      postgres:
+        condition: service_healthy
+
   web:
     <<: *kirana
     command: kirana web --host 0.0.0.0 --port 8000
     ports:
       - 127.0.0.1:8000:8000
+    healthcheck:
+      <<: *often
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/health/database')"]
 
   poller:
     <<: *kirana
     command: kirana poll
+    healthcheck:
+      <<: *often
+      test: [CMD, kirana, health, telegram]
 
   worker:
     <<: *kirana
-    command: kirana worker
+    command: kirana worker --queues turns sending sweep
+    deploy:
+      replicas: 2
+    healthcheck:
+      <<: *often
+      test: [CMD, kirana, health, inbox, outbox]
+
+  documents:
+    <<: *kirana
+    command: kirana worker --queues documents
+    healthcheck:
+      <<: *often
+      test: [CMD, kirana, health, documents]
 
   beat:
     <<: *kirana
     command: kirana beat
+    healthcheck:
+      <<: *often
+      test: [CMD, kirana, health, beat]
 
   postgres:
     image: postgres:17-alpine

@@ -3,12 +3,13 @@
 import logging
 from datetime import datetime
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from agentbot import outbox
 from agentbot.cards import Card, said
+from agentbot.leases import PASSING
 from agentbot.models import Schedule, Subscription
 from agentbot.scheduling import latest_due, next_due, period_covered, start_defaults
 from agentbot.subscriptions import instructions
@@ -54,7 +55,7 @@ def _written_in(language: str, schedule: Schedule, period: Period) -> list[Card]
     with translation.override(language):
         try:
             return cards_for(schedule, period)
-        except (OperationalError, InterfaceError):
+        except PASSING:
             raise
         except Exception:
             log.exception("Schedule %s failed.", schedule.pk)

@@ -1,11 +1,12 @@
 """Exactly one effect: a call's postings, result and cards commit together, under a key that cannot repeat."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 import agentbot.tools  # noqa: F401 (registers them)
@@ -14,12 +15,15 @@ from agentbot.dispatch import Malformed, read_call, ready
 from agentbot.leases import Held
 from agentbot.models import Call, Update
 from agentbot.questions import hold_back, pose
-from agentbot.toolbox import Context
-from store.books import Actor
+from agentbot.records import Record, TakeAgain
+from agentbot.toolbox import TOOLS, Context
+from store.books import Actor, open_books
 from store.errors import Refused
 from store.models import Member
 
 MAX_RESULT = 4000
+
+log = logging.getLogger(__name__)
 
 
 class Echo(Exception):
@@ -28,9 +32,13 @@ class Echo(Exception):
 
 @dataclass(frozen=True)
 class Turn:
-    update: Update
+    record: Record
     member: Member
     lease: Held
+
+    @property
+    def update(self) -> Update:
+        return self.record.update
 
 
 def run_call(
@@ -39,24 +47,21 @@ def run_call(
     """Run it, unless it has run already. The model's arguments come as the text it wrote, as do the `rest`."""
     update = turn.update
     run: Callable[[], list[Card]] | None = None
-    if ran := update.calls.filter(step=step, position=position).first():
+    if ran := turn.record.call_at(step, position):
         return ran
     call = Call(update=update, step=step, position=position, tool=name[:64])
     with _noting_refusal(call):
         if isinstance(arguments, str):
             arguments, call.last = read_call(name, arguments)
         call.arguments = arguments
-        # A model that misses its own result sends the call again. Only calls made together can be meant twice.
-        if step > 1 and arguments in [
-            each.arguments for each in update.calls.filter(step__lt=step, tool=name, changed=True)
-        ]:
+        if any(_is_echo(call, earlier) for earlier in turn.record.calls):
             raise Echo
         actor = Actor(turn.member, via=update.chat.channel, update_id=update.pk, at=_when_it_happened(turn))
         run = ready(Context(actor, update, hearsay=step > 0 and update.is_hearsay), name, arguments)
-    with transaction.atomic():
-        turn.lease.renew()
+    with turn.lease.writing():
         if run is not None:
             with _noting_refusal(call):
+                _check_its_day(turn, actor)
                 cards = run()
                 goes_on = bool(rest) and name == rest[0]["name"] == "answer"  # to a card's next question
                 waits = (
@@ -65,7 +70,18 @@ def run_call(
                 _note_cards(turn, call, cards)
                 call.status = Call.Status.WAITING if waits else Call.Status.DONE if goes_on else call.status
         call.save()
+    turn.record.calls.append(call)
+    log.info("Call %s.%s, %s: %s.", step, position, call.tool if call.tool in TOOLS else "unknown", call.status)
     return call
+
+
+def _is_echo(call: Call, earlier: Call) -> bool:
+    """A model that misses its own result sends the call again. Only calls made together can be meant twice."""
+    return (
+        earlier.changed
+        and earlier.step < call.step
+        and (earlier.tool, earlier.arguments) == (call.tool, call.arguments)
+    )
 
 
 def _when_it_happened(turn: Turn) -> datetime | None:
@@ -76,6 +92,14 @@ def _when_it_happened(turn: Turn) -> datetime | None:
     return max([turn.update.sent_at, *ahead])
 
 
+def _check_its_day(turn: Turn, actor: Actor) -> None:
+    """Days never go backwards in the books, and a later day's entry may have come before we had the lock."""
+    if actor.at:
+        with open_books(actor):
+            if timezone.localdate(_when_it_happened(turn)) != actor.today:
+                raise TakeAgain
+
+
 def skip_call(turn: Turn, position: int, name: str, stopped_by: Call) -> None:
     waits = stopped_by.status == Call.Status.WAITING
     result = (
@@ -83,10 +107,12 @@ def skip_call(turn: Turn, position: int, name: str, stopped_by: Call) -> None:
         if waits
         else "Not run: a call before it did not finish."
     )
-    outcome = {"tool": name[:64], "status": Call.Status.WAITING if waits else Call.Status.SKIPPED, "result": result}
-    with transaction.atomic():
-        turn.lease.renew()
-        turn.update.calls.get_or_create(step=stopped_by.step, position=position, defaults=outcome)
+    if not turn.record.call_at(stopped_by.step, position):
+        call = Call(update=turn.update, step=stopped_by.step, position=position, tool=name[:64], result=result)
+        call.status = Call.Status.WAITING if waits else Call.Status.SKIPPED
+        with turn.lease.writing():
+            call.save()
+        turn.record.calls.append(call)
 
 
 @contextmanager

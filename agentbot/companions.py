@@ -6,11 +6,13 @@ Only a message that shows such a sign waits for more. An ordinary one goes strai
 import time
 from datetime import timedelta
 
-from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from agentbot.inbox import unanswered_in
 from agentbot.leases import Held
 from agentbot.models import Chat, Update
+from store.compiled import compiled
 
 WINDOW = timedelta(seconds=1.5)
 SPLIT_FROM = 3500  # clients cut a paste at a line's end, a little short of 4096
@@ -18,22 +20,16 @@ MAX_PARTS = 12
 JOINABLE = (Update.Kind.TEXT, Update.Kind.PHOTO, Update.Kind.VOICE)
 
 
-class MoreCame(Exception):
-    """A part arrived while the model was reading the first, so its answer is dropped unsaved."""
-
-
 def gather(update: Update, lease: Held) -> None:
     if update.chat.channel != Chat.Channel.TELEGRAM or update.kind not in JOINABLE:
         return
     while len(update.with_parts) < MAX_PARTS:
         latest = update.with_parts[-1]
-        if following := _following(update):
+        if following := _following.first(update.chat_id, update.pk):
             if not _belongs(update, following):
                 return
-            with transaction.atomic():
-                lease.renew()
-                following.part_of, following.member, following.done_at = update, update.member, timezone.now()
-                following.save(update_fields=["part_of", "member", "done_at"])
+            following.part_of, following.member, following.done_at = update, update.member, timezone.now()
+            lease.save(following, "part_of", "member", "done_at")
             update.with_parts.append(following)
         elif _expects_more(latest) and timezone.now() - latest.received_at < WINDOW:
             time.sleep(0.05)
@@ -42,12 +38,13 @@ def gather(update: Update, lease: Held) -> None:
 
 
 def has_late_part(update: Update) -> bool:
-    following = _following(update)
+    following = _following.first(update.chat_id, update.pk)
     return following is not None and len(update.with_parts) < MAX_PARTS and _belongs(update, following)
 
 
-def _following(update: Update) -> Update | None:
-    return update.chat.updates.filter(done_at=None, pk__gt=update.pk).order_by("pk").first()
+@compiled
+def _following(chat_id: int, update_id: int) -> QuerySet[Update]:
+    return unanswered_in(chat_id).filter(pk__gt=update_id)[:1]
 
 
 def _expects_more(part: Update) -> bool:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from agentbot.cards import RECORDED, Arguments, Ask, Card, Option
-from agentbot.toolbox import BUTTONS_ONLY, TOOLS, Context
+from agentbot.toolbox import BUTTONS_ONLY, TOOLS, Context, check_items
 from billing.errors import InsufficientStock
 from store.books import all_or_nothing
 from store.checks import printable
@@ -18,6 +18,8 @@ from store.errors import Incomplete, NeedsApproval, Refused, Unclear
 from store.snapshot import snapshot
 
 HEARSAY = "hearsay"
+MAX_DEPTH = 8  # of a call's JSON; a bill's needs three
+MAX_CALL = 200_000  # letters of it
 
 
 class Malformed(Exception):
@@ -28,6 +30,8 @@ def read_call(name: str, text: str) -> tuple[Arguments, bool]:
     """The arguments as the model wrote them, and whether it said that this is its last call."""
     if name not in TOOLS or TOOLS[name].skill == BUTTONS_ONLY:
         raise Malformed("There is no such tool.")
+    if len(text) > MAX_CALL:
+        raise Malformed(f"The arguments are over {MAX_CALL} characters.")
     try:
         arguments = _printable(json.loads(text or "{}"))
     except (ValueError, RecursionError):
@@ -40,6 +44,9 @@ def read_call(name: str, text: str) -> tuple[Arguments, bool]:
 def ready(ctx: Context, name: str, arguments: Arguments) -> Callable[[], list[Card]]:
     """Check the arguments and do the tool's slow preparation. What it returns runs the tool, in a transaction."""
     tool = TOOLS[name]
+    for value in arguments.values():
+        if isinstance(value, list) and tool.skill != BUTTONS_ONLY:  # we wrote a button's, and it may name a catalogue
+            check_items(value)
     try:
         checked = dict(tool.shape.model_validate(arguments))
     except ValidationError as error:
@@ -110,12 +117,14 @@ def _preview(cards: list[Card]) -> NeedsApproval:
     return NeedsApproval(question.format(effect=effect), concern=HEARSAY)
 
 
-def _printable(value: Any) -> Any:
-    """JSON escapes can spell characters that a database refuses."""
+def _printable(value: Any, depth: int = 1) -> Any:
+    """JSON can spell characters, and nest to depths, that a database refuses."""
+    if isinstance(value, dict | list) and depth > MAX_DEPTH:
+        raise Malformed(f"The arguments nest more than {MAX_DEPTH} deep.")
     if isinstance(value, dict):
-        return {printable(key): _printable(inner) for key, inner in value.items()}
+        return {printable(key): _printable(inner, depth + 1) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_printable(inner) for inner in value]
+        return [_printable(inner, depth + 1) for inner in value]
     if isinstance(value, float) and not math.isfinite(value):
         return str(value)
     return printable(value) if isinstance(value, str) else value

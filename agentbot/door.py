@@ -1,57 +1,75 @@
 """Who is writing. Strangers and groups are answered here, and reach neither the books nor the model."""
 
-import re
-
+from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from agentbot import subscriptions
 from agentbot.cards import Card, said
+from agentbot.flood import place_in_minute
+from agentbot.inbox import invite_code
 from agentbot.models import Chat, Update
 from agentbot.tools.help import greeting
+from store.compiled import compiled
 from store.errors import Refused
 from store.models import Member
 from store.services.members import join
 
-_START = re.compile(r"/start(?:@\w+)?\s+(\S+)", re.IGNORECASE)
+STRANGERS_A_MINUTE = 10
 
 
 def member_behind(update: Update) -> Member | None:
-    members = Member.objects.filter(active=True).select_related("shop")
     if update.chat.channel != Chat.Channel.TELEGRAM:
-        return members.filter(pk=update.chat.address).first()
+        return _member.first(update.chat.address, None)
     if update.kind == Update.Kind.GROUP or update.sender_id is None:
         return None
-    return members.filter(telegram_id=update.sender_id).first()
+    return _member.first(None, update.sender_id)
+
+
+@compiled
+def _member(pk: int | None, telegram_id: int | None) -> QuerySet[Member]:
+    members = Member.objects.filter(active=True).select_related("shop")
+    return members.filter(telegram_id=telegram_id) if pk is None else members.filter(pk=pk)
+
+
+def stops(update: Update) -> bool:
+    """False for a member's ordinary message, which goes on to its turn."""
+    as_customer = update.text in ("/stop", "/statement") and update.chat.subscriptions.exists()
+    return not update.member or as_customer or bool(_invite_code(update))
 
 
 def answer(update: Update) -> list[Card]:
-    """Nothing, for a member's ordinary message: that goes on to its turn."""
-    if update.kind == Update.Kind.GROUP:
-        return [said(_("I keep a shop's books private, so I do not work in groups. Write to me directly."))]
     if code := _invite_code(update):
-        try:
-            card = _let_in(update, code)
-        except Refused as problem:
-            card = said(str(problem))
         # A refused code may still be good, so none is kept.
         update.text = "/start"
-        update.save(update_fields=["member", "text"])
-        return [card]
-    if update.member and update.text not in ("/stop", "/statement"):
+        update.save(update_fields=["text"])
+        try:
+            return [_let_in(update, code)]
+        except Refused as problem:
+            return [] if _has_had_enough(update) else [said(str(problem))]
+    if _has_had_enough(update):
         return []
-    if (as_customer := subscriptions.answer(update.chat, update.text)) or update.member:
-        return as_customer
-    return [said(_("This bot keeps a shop's private books. To join, open the invite link that its owner sent you."))]
+    if update.kind == Update.Kind.GROUP:
+        return [said(_("I keep a shop's books private, so I do not work in groups. Write to me directly."))]
+    return subscriptions.answer(update.chat, update.text) or [
+        said(_("This bot keeps a shop's private books. To join, open the invite link that its owner sent you."))
+    ]
+
+
+def _has_had_enough(update: Update) -> bool:
+    """Strangers' answers come out of the same thirty a second as every shop's bills."""
+    if update.member or update.text == "/stop" or not settings.KIRANA_MESSAGES_A_MINUTE:
+        return False
+    return place_in_minute("answered", update.chat.address, update.sent_at, update.key) > STRANGERS_A_MINUTE
 
 
 def _let_in(update: Update, code: str) -> Card:
     if code.startswith(subscriptions.PREFIX):
         return subscriptions.opt_in(update.chat, code, update.sender_name, update.member)
     update.member = join(code=code, telegram_id=update.sender_id or 0, name=update.sender_name)
+    update.save(update_fields=["member"])
     return greeting(update.member)
 
 
 def _invite_code(update: Update) -> str | None:
-    typed = update.kind == Update.Kind.TEXT and update.sender_id is not None
-    match = _START.fullmatch(update.text) if typed else None
-    return match[1] if match else None
+    return invite_code(update.kind, update.sender_id, update.text)

@@ -15,15 +15,23 @@ from agentbot.attachments import File
 from agentbot.cards import plain, said
 from agentbot.models import Reply
 from agentbot.transport import TryLater, Undeliverable
+from agentbot.waiting import give_back_connection
 from store.models import Shop
 from store.selectors.shops import owners
 
 MAX_ATTEMPTS = 5
 
 
-def send(reply: Reply, files: list[File]) -> None:
+def check_way(reply: Reply) -> None:
     if not settings.EMAIL_URL:
         raise Undeliverable(_("EMAIL_URL is not set."))
+
+
+def wait_for_room(reply: Reply) -> None:
+    """A mail server paces its senders itself."""
+
+
+def send(reply: Reply, files: list[File]) -> None:
     shop, text = Shop.objects.get(pk=reply.chat.address), plain(reply.html)
     subject = " ".join(f"{shop}: {text.splitlines()[0]}".split())
     letter = EmailMultiAlternatives(subject, f"{text}\n\n{shop}\n", to=[reply.email])
@@ -33,6 +41,7 @@ def send(reply: Reply, files: list[File]) -> None:
     for file in files:
         letter.attach(file.name, file.content)
     server, connected = get_connection(), False
+    give_back_connection()
     try:
         server.open()
         connected = True

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from agentbot.answers import Answer, Unavailable, read_answer
 from agentbot.cards import Arguments
+from agentbot.waiting import KEEP_ALIVE_SECONDS, give_back_connection
 
 if TYPE_CHECKING:
     from openai import OpenAI, OpenAIError
@@ -69,18 +70,20 @@ def ask_one(provider: Provider, messages: list[Arguments], tools: list[Arguments
     import openai
 
     body = {"model": provider.model, "messages": [_for(provider, each) for each in messages], "tools": tools}
+    # Posted as bytes: the SDK would walk every schema again on each call.
+    content = json.dumps(body | provider.options, ensure_ascii=False, separators=(",", ":")).encode()
     options: Any = {"timeout": patience()}
+    give_back_connection()
+    began = time.monotonic()
     try:
-        # Posted as it is: the typed method would walk every schema again on each call.
-        response = provider.client.post(
-            "/chat/completions", body=body | provider.options, cast_to=object, options=options
-        )
+        response = provider.client.post("/chat/completions", content=content, cast_to=object, options=options)
     except (openai.OpenAIError, json.JSONDecodeError) as error:
         log.warning("The call to %s failed: %s", provider.model, str(error)[:500])
         words, passing = explain(error)
         if passing and retry:
             return ask_one(provider, messages, tools, retry=False)
         raise Unavailable(words) from error
+    log.info("%s answered in %.0f ms.", provider.model, 1000 * (time.monotonic() - began))
     return read_answer(response, provider.model)
 
 
@@ -109,10 +112,15 @@ def explain(error: "OpenAIError | json.JSONDecodeError") -> tuple[str, bool]:
 
 @cache
 def _client(key: str, url: str) -> "OpenAI":
-    from openai import OpenAI  # takes half a second, which commands that need no model are spared
+    import httpx2
+    from openai import DefaultHttpxClient, OpenAI  # takes half a second, which commands that need no model are spared
 
+    from agentbot import deadline
+
+    limits = httpx2.Limits(max_connections=100, keepalive_expiry=KEEP_ALIVE_SECONDS)
+    http = DefaultHttpxClient(limits=limits, event_hooks=deadline.HOOKS)
     # The SDK's own retries would also repeat timeouts and billing errors, with a customer waiting.
-    return OpenAI(api_key=key, base_url=url, max_retries=0)
+    return OpenAI(api_key=key, base_url=url, max_retries=0, http_client=http)
 
 
 def _for(provider: Provider, message: Arguments) -> Arguments:

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Card
 from agentbot.inbox import chat_at
 from agentbot.models import Chat, Reply, Update
+from store.compiled import compiled
 from store.errors import Refused
 from store.models import Member, Shop
+from store.services.rows import save_fields
 
 # Telegram's limits, in UTF-16 units. Markup is counted too, which leaves a margin.
 MESSAGE_LIMIT, CAPTION_LIMIT = 4096, 1024
@@ -50,7 +54,7 @@ def tell(member: Member, card: Arguments, update: Update | None = None) -> set[i
 def queue(chat: Chat, member: Member | None, card: Arguments, update: Update | None = None) -> None:
     """A long card goes as several messages, the last with its buttons; so does one with several files."""
     parts, documents = list(_split(card["html"])), card["documents"]
-    if not parts or (documents and _units(parts[-1]) > CAPTION_LIMIT):
+    if not parts or (documents and units(parts[-1]) > CAPTION_LIMIT):
         parts.append("")
     replies = [Reply(chat=chat, member=member, update=update, html=part) for part in parts]
     replies[-1].buttons, replies[-1].documents = card["buttons"][:MAX_BUTTONS], documents[:1]
@@ -63,6 +67,15 @@ def queue_email(shop: Shop, address: str, cards: list[Card]) -> None:
     Reply.objects.create(chat=chat_at(Chat.Channel.EMAIL, shop.pk), email=address, html=html, documents=documents)
 
 
+def channels_sent_to() -> list[str]:
+    """The terminal and the counter page fetch their own replies."""
+    return [Chat.Channel.EMAIL, *([Chat.Channel.TELEGRAM] if settings.TELEGRAM_BOT_TOKEN else [])]
+
+
+def unsent() -> QuerySet[Reply]:
+    return Reply.objects.filter(status=Reply.Status.WAITING, chat__channel__in=channels_sent_to())
+
+
 def button_data(reply: Reply, position: int) -> str:
     """The time is there because a restored shop uses its reply ids again."""
     return f"{reply.pk}:{position}:{reply.created_at.timestamp():.3f}"
@@ -72,16 +85,21 @@ def pressed(update: Update) -> tuple[str, Arguments]:
     """The call behind a tap. Its data can be forged, so it must name a button that was sent to this member."""
     data = update.text.partition(" ")[0]
     match = re.match(r"([0-9]{1,15}):([0-9]{1,2}):", data)
-    reply = Reply.objects.filter(pk=match[1], member=update.member).first() if match else None
+    reply = _sent_to.first(update.member, int(match[1])) if match else None
     if not (match and reply and int(match[2]) < len(reply.buttons) and data == button_data(reply, int(match[2]))):
         raise Refused(_("That button no longer works."))
     button = reply.buttons[int(match[2])]
     update.text = f"{data} {button['label']}"
-    update.save(update_fields=["text"])
+    save_fields(update, "text")
     return button["tool"], button["arguments"]
 
 
-def _units(text: str) -> int:
+@compiled
+def _sent_to(member: Member | None, reply_id: int) -> QuerySet[Reply]:
+    return Reply.objects.filter(pk=reply_id, member=member)
+
+
+def units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
@@ -89,9 +107,9 @@ def _split(markup: str) -> Iterator[str]:
     """Between lines where it can, since tags never span them; else between words, and never inside an entity."""
     part, size = "", 0
     for line in markup.splitlines(keepends=True):
-        for piece in [line] if _units(line) <= MESSAGE_LIMIT else re.findall(r"&#?\w+;|[^&\s]{1,50}|\s", line):
-            if size + _units(piece) > MESSAGE_LIMIT:
+        for piece in [line] if units(line) <= MESSAGE_LIMIT else re.findall(r"&#?\w+;|[^&\s]{1,50}|\s", line):
+            if size + units(piece) > MESSAGE_LIMIT:
                 yield from filter(None, [part.strip()])
                 part, size = "", 0
-            part, size = part + piece, size + _units(piece)
+            part, size = part + piece, size + units(piece)
     yield from filter(None, [part.strip()])

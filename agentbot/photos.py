@@ -8,23 +8,24 @@ from PIL import Image
 from store.pictures import open_picture
 
 MODEL_SIDE = 1600  # enough to read a printed invoice
+SCANNED_SIDE = 10_000  # past any camera's, and within what the barcode reader takes
 
 
 def barcode_in(content: bytes) -> str:
     """A product's code only: the other kinds are found on invoices and payment stands."""
     import zxingcpp  # loaded with the first photo
 
-    found = zxingcpp.read_barcodes(_flat(content), formats=zxingcpp.BarcodeFormats(zxingcpp.EANUPC))
+    found = zxingcpp.read_barcodes(_flat(content, SCANNED_SIDE), formats=zxingcpp.BarcodeFormats(zxingcpp.EANUPC))
     return found[0].text if len(found) == 1 else ""
 
 
 def as_data_url(content: bytes) -> str:
-    picture, copy = _flat(content), BytesIO()
-    picture.thumbnail((MODEL_SIDE, MODEL_SIDE))
+    picture, copy = _flat(content, MODEL_SIDE), BytesIO()
     picture.save(copy, "JPEG", quality=85)
     return "data:image/jpeg;base64," + base64.b64encode(copy.getvalue()).decode()
 
 
-def _flat(content: bytes) -> Image.Image:
+def _flat(content: bytes, side: int) -> Image.Image:
     picture = open_picture(content, MODEL_SIDE)
+    picture.thumbnail((side, side))
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Ask, Button, Card, Option, escape, said
+from agentbot.in_hand import bill_in_hand
 from agentbot.models import Question, Update
+from store.compiled import compiled
 from store.models import Member
 from store.selectors.shops import owners
 
@@ -22,6 +24,8 @@ def unanswered(member: Member) -> QuerySet[Question]:
 
 def pending(member: Member, update: Update) -> list[Question]:
     """What this message can answer in words: only the questions raised by the one just before it."""
+    if not _asked_since(member, update.received_at - QUESTION_LIFE):
+        return []  # as it mostly is, and this is the cheaper question
     earlier = update.chat.updates.filter(pk__lt=update.pk, part_of=None, done_at__isnull=False).order_by("-pk")
     earlier = earlier.exclude(kind=Update.Kind.EDIT, replies=None)  # Telegram reports edits that nobody made
     # The one answered last, which after a Retry is not the one sent last.
@@ -31,6 +35,12 @@ def pending(member: Member, update: Update) -> list[Question]:
     # A message that was already on its way cannot be the answer.
     seen = listed.filter(update=before, owners_only=False, asked_at__lte=update.received_at)
     return list(seen.order_by("pk")) if before else []
+
+
+@compiled
+def _asked_since(member: Member, since: datetime) -> QuerySet[Question, int]:
+    latest = Question.objects.filter(member=member, asked_at__gt=since).order_by("-asked_at")  # so by their index
+    return latest.values_list("pk", flat=True)[:1]
 
 
 def reask(questions: QuerySet[Question]) -> list[Ask]:
@@ -65,6 +75,7 @@ def hold_back(cards: list[Card], rest: Sequence[Arguments]) -> bool:
 def pose(member: Member, update: Update, card: Card) -> list[Card]:
     """The card with its questions written in, and a card for each owner who must decide one."""
     lines, buttons, for_owners = [], [], []
+    held = bill_in_hand(member) if card.rest else None
     for ask in card.asks:
         question = Question.objects.create(
             member=member,
@@ -73,7 +84,7 @@ def pose(member: Member, update: Update, card: Card) -> list[Card]:
             options=[asdict(option) for option in ask.options],
             topic=card.topic,
             owners_only=bool(ask.for_owner),
-            rest=card.rest,
+            rest=[request | {"in_hand": held and held.pk} for request in card.rest],
             hearsay=card.hearsay,
         )
         if ask.for_owner:

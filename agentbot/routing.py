@@ -1,6 +1,6 @@
 """What each kind of message leads to. Plain language, typed or spoken, always goes to the model."""
 
-from django.db import transaction
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from agentbot import companions, model, outbox, slash, speech, uploads
@@ -23,25 +23,29 @@ def answer(turn: Turn) -> list[Card]:
         return [
             said(_("I can read text, voice notes, photos and lists in a file, but not that. Nothing was recorded."))
         ]
+    if update.kind == Kind.FLOOD:
+        words = _(
+            "That is over {limit} messages in a minute. Nothing was recorded from “{message}” to that minute's end."
+        )
+        return [said("⚠️ " + words.format(limit=int(settings.KIRANA_MESSAGES_A_MINUTE), message=update.text[:60]))]
     if len(update.text) > MAX_TEXT:
         return [refusal(_("That message is too long: the limit is {limit} letters.").format(limit=MAX_TEXT))]
-    resumed = update.attempts > 1
-    if resumed and update.calls.filter(step=0).exists():
+    if turn.record.call_at(0, 0):
         return []
     try:
-        if not (resumed and update.steps.exists()):
+        if not turn.record.steps:
             companions.gather(update, turn.lease)
             _read_files(turn)
         direct = _direct_call(turn)
     except Refused as problem:
         return [refusal(str(problem))]
     except Unavailable as trouble:
-        return [stall(update, trouble)]
+        return [stall(turn.record, trouble)]
     if direct:
         run_call(turn, 0, 0, *direct)
         return []
     follow_language(turn.member, " ".join(part.text for part in update.with_parts if not part.forwarded))
-    if model.is_set_up() or update.steps.exists():
+    if model.is_set_up() or turn.record.steps:
         return converse(turn)
     return [said(_("To use plain words, set OPENAI_API_KEY and restart; until then, /help lists what works."))]
 
@@ -50,9 +54,7 @@ def _read_files(turn: Turn) -> None:
     for part in turn.update.with_parts:
         if part.kind == Kind.VOICE and not part.text:
             part.text = speech.transcribe(part)
-            with transaction.atomic():
-                turn.lease.renew()
-                part.save(update_fields=["text"])
+            turn.lease.save(part, "text")
         elif part.kind in (Kind.PHOTO, Kind.FILE):
             uploads.fetch(part, turn.member, turn.lease)
 

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments
+from agentbot.toolbox import MAX_WORDING, check_items
 from store.errors import Refused
 from store.models import Member, Shop
 from store.money import rupees
 from store.resolver import name_key
 from store.selectors.catalogue import resolve
-from store.spoken import OrderLine, read_order
+from store.spoken import OrderLine, read_order, split_order
 
 ToolCall = tuple[str, Arguments]
 
@@ -26,17 +27,20 @@ def read(member: Member, text: str) -> ToolCall:
     reader = READERS.get(command.partition("@")[0].lower())
     if not reader:
         raise Refused(_("I do not know /{command}. /help lists what I do.").format(command=command[:30]))
-    return reader(member.shop, rest[0] if rest else "")
+    # Single spaces and no empty lines: the patterns below would try every way to share out a long gap.
+    lines = (" ".join(line.split()) for line in "".join(rest).split("\n"))
+    return reader(member.shop, "\n".join(filter(None, lines)))
 
 
 def _match(pattern: str, text: str, example: str) -> Arguments:
-    match = re.fullmatch(pattern, " ".join(text.split()), re.IGNORECASE) if len(text) <= 300 else None
+    match = re.fullmatch(pattern, " ".join(text.split()), re.IGNORECASE) if len(text) <= MAX_WORDING else None
     if not match:
         raise Refused(_("Write it like this: {example}").format(example=example))
     return {key: value for key, value in match.groupdict().items() if value}
 
 
 def _order(shop: Shop, text: str) -> list[OrderLine]:
+    check_items(split_order(text))
     return read_order(text, lambda phrase: resolve(shop, phrase).verdict != "none")
 
 
@@ -75,7 +79,9 @@ def _receive(shop: Shop, text: str) -> ToolCall:
     """One product a line, and at the end perhaps `, from Agarwal`."""
     text, *supplier = re.split(r"[,\n]\s*from\s+", text, maxsplit=1, flags=re.IGNORECASE)
     items: list[Arguments] = []
-    for line in filter(str.strip, re.split(r"[;\n]", text)):
+    lines = list(filter(str.strip, re.split(r"[;\n]", text)))
+    check_items(lines)
+    for line in lines:
         # "BAULI CHOCO MRP 25" is a name, so what comes before the first comma is tried as it stands.
         first, comma, rest = line.partition(",")
         named = _order(shop, first)

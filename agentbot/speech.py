@@ -9,12 +9,12 @@ from agentbot import model
 from agentbot.answers import Unavailable
 from agentbot.inbox import MAX_TEXT
 from agentbot.models import Update
-from agentbot.telegram import client
+from agentbot.uploads import download
 from store.checks import printable
 from store.errors import Refused
 
 MAX_SECONDS = 120
-MAX_BYTES = 2 * 1024 * 1024
+MAX_MEGABYTES = 2
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +33,10 @@ def transcribe(update: Update) -> str:
     voice, provider = update.file or {}, transcriber()
     if not provider:
         raise Refused(_("Voice notes need OPENAI_API_KEY or KIRANA_SPEECH_URL. Please type it."))
-    if voice["seconds"] > MAX_SECONDS or voice["size"] > MAX_BYTES:
+    if voice["seconds"] > MAX_SECONDS:
         raise Refused(_("That voice note is too long: the limit is two minutes."))
     # Telegram calls it .oga, which some providers refuse.
-    file = ("voice.ogg", client.download(voice["id"]), "audio/ogg")
+    file = ("voice.ogg", download(voice, MAX_MEGABYTES), "audio/ogg")
     try:
         heard = provider.client.audio.transcriptions.create(model=provider.model, file=file, timeout=model.patience())
     except (openai.OpenAIError, ValueError) as error:

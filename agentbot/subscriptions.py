@@ -37,6 +37,12 @@ def withdraw(actor: Actor, party: Party) -> bool:
     return bool(Subscription.objects.filter(party=party).delete()[0])
 
 
+def void_offers(actor: Actor) -> None:
+    """End the links that nobody has opened yet."""
+    actor.must_own(_("share a khata with its customer"))
+    Subscription.objects.filter(party__shop=actor.shop, chat=None).delete()
+
+
 @transaction.atomic
 def opt_in(chat: Chat, code: str, name: str, member: Member | None) -> Card:
     live = Subscription.objects.filter(code_hash=digest(code), chat=None, expires_at__gt=timezone.now())

@@ -15,6 +15,7 @@ from agentbot.models import Chat, Reply, Update
 from agentbot.outbox import button_data
 from agentbot.turns import run_turns
 from store.models import Member
+from store.redaction import without_secrets
 
 
 @dataclass
@@ -35,8 +36,7 @@ class Seat:
 
     def __init__(self, member: Member, channel: Chat.Channel) -> None:
         self.member = member
-        # Looking first spares the counter page, which asks every moment, a write transaction.
-        self.chat = Chat.objects.filter(channel=channel, address=member.pk).first() or chat_at(channel, member.pk)
+        self.chat = chat_at(channel, member.pk)
 
     def put(self, kind: Update.Kind, text: str, key: uuid.UUID) -> Update:
         """The same key again is the same message."""
@@ -87,6 +87,8 @@ class Terminal(Seat):
         replies = list(self.chat.replies.filter(Q(update=update) | (Q(status=Reply.Status.WAITING) & ~theirs)))
         heard = Heard()
         for reply in replies:
+            if (blanked := without_secrets(reply.html)) != reply.html:
+                self.chat.replies.filter(pk=reply.pk).update(html=blanked)
             heard.files += [str(keep(self.member.shop_id, file)) for file in attachments(reply)]
             heard.messages.append(reply.html)
             heard.buttons += [button["label"] for button in reply.buttons]

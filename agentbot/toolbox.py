@@ -1,20 +1,24 @@
 """A tool is one typed function. Its signature gives both the model's schema and the check on its arguments."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, create_model, model_validator
 
 from agentbot.cards import Arguments, Card
 from agentbot.models import Question, Update
 from store.books import Actor
+from store.errors import Refused
 from store.models import Shop
 
 EVERYDAY = ""
 BUTTONS_ONLY = "buttons"
+MAX_ITEMS = 300  # in any one list: each is looked up while the shop's lock is held
+MAX_WORDING = 300  # letters in any one argument
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,9 @@ class Context:
 class Strict(BaseModel):
     """An invented key is an error; a null is the same as leaving the key out."""
 
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_max_length=300, str_strip_whitespace=True)
+    model_config = ConfigDict(
+        extra="forbid", coerce_numbers_to_str=True, str_max_length=MAX_WORDING, str_strip_whitespace=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -74,6 +80,11 @@ class Tool:
 
 TOOLS: dict[str, Tool] = {}
 Function = TypeVar("Function", bound=Callable[..., Card | list[Card]])
+
+
+def check_items(items: Sized) -> None:
+    if len(items) > MAX_ITEMS:
+        raise Refused(_("That list is too long: the limit is {limit} items. Send it in parts.").format(limit=MAX_ITEMS))
 
 
 def always(arguments: Arguments) -> bool:

@@ -8,12 +8,12 @@ import redis
 from django.conf import settings
 from django.core.mail import get_connection
 from django.db import OperationalError, connection
-from telegram.error import InvalidToken, TelegramError
+from telegram.error import TelegramError
 
 import agentbot.tools  # noqa: F401 (registers them)
 from agentbot import model, prompt
 from agentbot.answers import Unavailable
-from agentbot.telegram import client
+from agentbot.telegram import client, webhook
 from billing.documents.pdf import render_pdf
 from store.errors import Refused
 from store.management.base import migrate
@@ -55,14 +55,14 @@ def bot() -> str:
         raise Off("make a bot with @BotFather and set TELEGRAM_BOT_TOKEN")
     try:
         name = client.call(lambda bot: bot.get_me()).username
-        webhook = client.call(lambda bot: bot.get_webhook_info()).url
-    except InvalidToken:
-        raise Unwell("Telegram does not know the token. Copy TELEGRAM_BOT_TOKEN again from @BotFather.") from None
-    except TelegramError:
-        raise Unwell("Telegram cannot be reached. Check the network, and TELEGRAM_API_URL if it is set.") from None
-    if webhook:
+        hook = webhook.current()
+    except TelegramError as error:
+        raise Unwell(client.explain(error)) from None
+    if hook.url not in ("", webhook.address()):
         raise Unwell(f"@{name} sends its messages to another program's webhook. Stop that one, or use a new bot.")
-    return f"@{name}"
+    if trouble := hook.url and webhook.trouble(hook):
+        raise Unwell(trouble)
+    return f"@{name}, by {'webhook' if hook.url else 'polling'}"
 
 
 def models() -> str:

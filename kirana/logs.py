@@ -1,17 +1,22 @@
-"""Keeps secrets out of the log: HTTP clients print URLs and errors that hold the bot's token."""
+"""A log line's shape. It names the update that it is about, and never holds a secret."""
 
 import logging
-from urllib.parse import quote
+import re
+from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
 
-SECRETS = ("TELEGRAM_BOT_TOKEN", "OPENAI_API_KEY", "KIRANA_FALLBACK_KEY", "KIRANA_SPEECH_KEY", "EMAIL_HOST_PASSWORD")
+from agentbot.trail import followed
+from store.redaction import without_secrets
+
+WEBHOOK_SECRET = re.compile("[0-9a-f]{64}")
 
 
 class Redacting(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        line = super().format(record)
-        for secret in (getattr(settings, name, None) or "" for name in SECRETS):
-            if len(secret) >= 8:  # shorter ones are placeholders, such as "none"
-                line = line.replace(secret, "[secret]").replace(quote(secret), "[secret]")
+        record.about = f"update={update_id} " if (update_id := followed.get()) else ""
+        line = WEBHOOK_SECRET.sub("…", without_secrets(super().format(record)))
+        for password in (str(settings.DATABASES["default"].get("PASSWORD", "")), urlsplit(settings.REDIS_URL).password):
+            if password and len(password) >= 8:  # a shorter one may be a word of the line itself
+                line = line.replace(password, "…").replace(unquote(password), "…")
         return line

@@ -1,6 +1,7 @@
 """Every setting has a default that works on one machine. docs/settings.md lists them."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -22,10 +23,10 @@ env.ENVIRON = {name: value for name, value in os.environ.items() if value}
 
 
 def number(name: str, default: float) -> float:
-    try:
-        return float(env.str(name, str(default)))
-    except ValueError:
-        raise ValueError(f"{name} must be a number") from None
+    with suppress(ValueError):
+        if 0 <= (value := float(env.str(name, str(default)))) < 1e9:
+            return value
+    raise ValueError(f"{name} must be a number, and not a negative one")
 
 
 KIRANA_HOME = prepare_home(Path(env.str("KIRANA_HOME", str(user_data_path("kirana")))))
@@ -44,6 +45,10 @@ KIRANA_SPEECH_URL = env.str("KIRANA_SPEECH_URL", "")
 KIRANA_SPEECH_KEY = env.str("KIRANA_SPEECH_KEY", "")
 KIRANA_SPEECH_MODEL = env.str("KIRANA_SPEECH_MODEL", "gpt-transcribe")
 KIRANA_DAILY_CALLS = number("KIRANA_DAILY_CALLS", 2000)
+KIRANA_MESSAGES_A_MINUTE = number("KIRANA_MESSAGES_A_MINUTE", 200)
+KIRANA_SENDS_A_SECOND = number("KIRANA_SENDS_A_SECOND", 30)
+KIRANA_KEEP_DAYS = number("KIRANA_KEEP_DAYS", 90)
+KIRANA_LOG_LEVEL = env.str("KIRANA_LOG_LEVEL", "").upper()
 REDIS_URL = env.str("REDIS_URL", "")
 
 EMAIL_URL = env.str("EMAIL_URL", "")
@@ -65,7 +70,14 @@ if KIRANA_PUBLIC_URL:
         raise ValueError("KIRANA_PUBLIC_URL must look like https://shop.example.com")
     ALLOWED_HOSTS.append(public.hostname)
     CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+    if public.scheme == "https":
+        SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+        # A request counts as secure unless the proxy says otherwise, so believing this header lets nobody further in.
+        SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+        SECURE_SSL_HOST = public.netloc
+        SECURE_HSTS_SECONDS = 365 * 24 * 3600
+        # HSTS for subdomains, and its preload list, would bind sites that are not ours.
+        SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 if env.str("DATABASE_URL", ""):
     database = env.db("DATABASE_URL")
@@ -75,9 +87,16 @@ if database.get("ENGINE") == "django.db.backends.sqlite3":
     database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # Each commit reaches the disk before the owner hears of it. On macOS, that takes fullfsync.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
     }
-elif database.get("ENGINE") != "django.db.backends.postgresql":
+elif database.get("ENGINE") == "django.db.backends.postgresql":
+    # A server that has gone silent is noticed within half a minute.
+    patience = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
+    # Only what runs inside store.prepared is prepared, on its second use.
+    database["OPTIONS"] = patience | {"prepare_threshold": 1} | database.get("OPTIONS", {})
+    database["CONN_HEALTH_CHECKS"] = True
+else:
     raise ValueError("DATABASE_URL must look like postgres://user:password@host/name")
 DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -137,7 +156,22 @@ USE_TZ = True
 
 # The database holds all pending work, so the broker needs no acknowledgements, results or durability.
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.005}
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"ack_emulation": False, "socket_timeout": 10, "socket_connect_timeout": 3, "max_retries": 0}
+    if REDIS_URL
+    else {"polling_interval": 0.005}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_ROUTES = {
+    f"agentbot.tasks.{name}": {"queue": queue}
+    for queue, names in {
+        "turns": ["take_turns"],
+        "sending": ["send_replies"],
+        "documents": ["send_document", "keep_appointments", "back_up", "prune"],
+        "sweep": ["sweep"],
+    }.items()
+    for name in names
+}
 # Celery would reopen the database around every task. A SQLite connection cannot go stale, so it is kept.
 CELERY_DB_REUSE_MAX = 1_000_000 if "sqlite" in database["ENGINE"] else None
 CELERY_TIMEZONE = TIME_ZONE
@@ -147,14 +181,19 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE = {
     name: {"task": f"agentbot.tasks.{name}", "schedule": seconds, "options": {"expires": 5 * seconds}}
-    for name, seconds in (("sweep", 2), ("keep_appointments", 10), ("back_up", 30))
+    for name, seconds in (("sweep", 1), ("keep_appointments", 5), ("back_up", 30), ("prune", 300))
 }
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "kirana.logs.Redacting", "format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {
+        "plain": {
+            "()": "kirana.logs.Redacting",
+            "format": "%(asctime)s [%(process)d] %(levelname)s %(about)s%(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "loggers": {"waitress.queue": {"level": "ERROR"}},
-    "root": {"handlers": ["stderr"], "level": env.str("KIRANA_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": KIRANA_LOG_LEVEL or "WARNING"},
 }

@@ -17,14 +17,9 @@ from store.admin.columns import Column, Table, choice, field
 from store.admin.site import site
 from store.admin.viewer import viewer
 from store.models import Member, Voucher
-from store.signin import without_links
+from store.redaction import without_secrets
 
 CODE = "[0-9a-fA-F]{32}"  # of an invite, or of a customer's link to their khata
-
-
-def without_secrets(text: str) -> str:
-    """Whoever reads a conversation must not be able to use a link or code that was meant for someone in it."""
-    return re.sub(CODE, "…", without_links(text))
 
 
 def as_markup(html: str) -> SafeString:

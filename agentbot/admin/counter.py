@@ -12,7 +12,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from agentbot.admin.conversations import as_markup, without_secrets
+from agentbot.admin.conversations import as_markup
 from agentbot.admin.documents import download
 from agentbot.inbox import MAX_TEXT
 from agentbot.models import Chat, Reply, Update
@@ -22,6 +22,7 @@ from store.admin.log import log_change
 from store.admin.site import site
 from store.admin.viewer import actor_of
 from store.books import Actor
+from store.redaction import without_secrets
 
 SHOWN = 30  # messages each way
 LINK_SCHEMES = ("https", "http", "upi", "tel")

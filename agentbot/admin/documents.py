@@ -1,7 +1,5 @@
 """Downloads. The files are those that the chat attaches."""
 
-from io import BytesIO
-
 from django import forms
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
@@ -30,8 +28,9 @@ FOR_A_PERIOD = [
 
 
 def _made(wanted: Arguments) -> FileResponse:
-    file = MAKERS[wanted["kind"]](Shop.objects.get(pk=wanted["shop"]), wanted)
-    return FileResponse(BytesIO(file.content), as_attachment=True, filename=file.name)
+    alone = wanted | {"pair": None}  # the next download may be days away, so no figures are kept for it
+    file = MAKERS[wanted["kind"]](Shop.objects.get(pk=wanted["shop"]), alone)
+    return FileResponse(file.rewound(), as_attachment=True, filename=file.name)
 
 
 def download(request: HttpRequest, wanted: Arguments, *, or_back_to: str) -> HttpResponseBase:

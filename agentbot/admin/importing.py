@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
+from agentbot import uploads
 from agentbot.models import Upload
 from khata import importing
 from khata.importing import party_columns
@@ -18,7 +19,6 @@ from store.admin.fields import blaming
 from store.admin.site import site
 from store.admin.viewer import actor_of
 from store.books import Actor
-from store.checks import printable
 from store.errors import Refused
 from store.importing import product_columns
 from store.importing.report import ADDED, CHANGED, SKIPPED, UNCHANGED
@@ -99,7 +99,7 @@ def choose_file(request: HttpRequest) -> HttpResponse:
     form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
     if form.is_valid():
         file = form.cleaned_data["file"]
-        upload = Upload.objects.create(member=member, name=printable(file.name)[-200:], content=file.read())
+        upload = uploads.keep(member, file.name, file.read())
         return redirect("admin:import_preview", upload.pk)
     return site.show(request, "import", title=ImportSheet.title, form=form)
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from agentbot.admin.conversations import USAGE, without_secrets
+from agentbot.admin.conversations import USAGE
 from agentbot.cards import plain
 from agentbot.models import Note, Reply, Schedule, Update
 from billing.export.columns import Column, Table, moment, rupees, text, whole, yes_or_no
@@ -30,6 +30,7 @@ from store.admin.viewer import viewer
 from store.books import Actor
 from store.importing.formulas import defuse
 from store.models import Member, Shop
+from store.redaction import without_secrets
 from store.selectors.shops import keeper
 from store.snapshot import snapshot
 

@@ -11,11 +11,13 @@ from django.utils.translation import gettext as _
 
 from agentbot.models import Reply
 from billing.models import Bill
-from billing.reports.drawer import TOP_ITEMS, drawer_report
+from billing.reports.drawer import drawer_now
 from billing.reports.hours import busy_hours
 from billing.reports.periods import Period
-from billing.reports.sales import invoices_in, sales_in, signed, total_in
-from billing.reports.shelves import expiring, running_low
+from billing.reports.running_low import running_low
+from billing.reports.sales import TOP_ITEMS, invoices_in, sales_in, total_in
+from billing.reports.shelves import expiring
+from billing.reports.sums import signed
 from khata.models import Mode, Party
 from khata.selectors import balances, parties
 from store.admin.base import admin_of
@@ -24,6 +26,7 @@ from store.admin.products import NEEDS
 from store.admin.viewer import chosen_shop, is_owning_member, viewer
 from store.models import Movement, Product, Shop
 from store.money import divide
+from store.selectors.vouchers import stands
 
 WEEK = timedelta(days=7)
 EXPIRY_DAYS = 14
@@ -40,9 +43,9 @@ def figures(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     shop, who, now = chosen_shop(request), viewer(request), timezone.localtime()
     if shop is None:
         return context
-    today, drawer = now.date(), drawer_report(shop)
-    low, going = running_low(shop, today), expiring(shop, today, EXPIRY_DAYS)
-    shown_low = len(low) if "low" in request.GET else LISTED
+    today, drawer = now.date(), drawer_now(shop)
+    shown_low = None if "low" in request.GET else LISTED
+    (low, unlisted), going = running_low(shop, today, dormant=shown_low), expiring(shop, today, EXPIRY_DAYS)
     return context | {
         "shop": shop,
         "shops": who.shops,
@@ -53,7 +56,7 @@ def figures(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "drawer": drawer,
         "drawer_other_paise": drawer.expected_paise - drawer.opening_paise - drawer.cash.get("sales", 0),
         "low": low[:shown_low],
-        "more_low": len(low[shown_low:]),
+        "more_low": len(low) - len(low[:shown_low]) + unlisted,
         "expiring": going[:LISTED],
         "more_expiring": len(going[LISTED:]),
         "expiry_day": today + timedelta(days=EXPIRY_DAYS),
@@ -131,7 +134,7 @@ def _concerns(request: HttpRequest, shop: Shop, now: datetime, open_bills: int) 
         Concern(_("Products to count"), products("count"), url(Product, needs="count")),
         Concern(
             _("Sales of stock the books did not have, this past week"),
-            found.filter(voucher__reversal=None, voucher__reverses=None).count(),
+            found.filter(stands(), quantity_milli__gt=0).count(),
             url(Movement, reason__exact="found", voucher__day_from=since),
         ),
         Concern(

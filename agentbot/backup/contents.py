@@ -22,6 +22,7 @@ LEFT_OUT = frozenset(
         "agentbot.call",
         "agentbot.chat",
         "agentbot.lease",
+        "agentbot.pulse",
         "agentbot.question",
         "agentbot.reply",
         "agentbot.step",

@@ -14,8 +14,10 @@ from django.utils.translation import gettext as _
 
 from agentbot.backup.archive import read_records
 from agentbot.backup.contents import APPS
-from agentbot.backup.writing import BATCH, Progress
+from agentbot.backup.inserting import analyse, continue_ids, insert_rows
+from agentbot.backup.writing import BATCH
 from store.errors import Refused
+from store.progress import Progress
 
 
 @contextmanager
@@ -49,23 +51,17 @@ def load(file: BinaryIO, apps: Apps, last_ids: dict[str, int], progress: Progres
                 progress(file.tell(), size)
     connection.check_constraints(table_names=tables)
     for label, last in last_ids.items():
-        _continue_ids(apps.get_model(label), int(last))
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            for table in tables:  # or the first reports are planned for empty tables
-                cursor.execute(f"ANALYZE {connection.ops.quote_name(table)}")
+        continue_ids(apps.get_model(label), int(last))
+    analyse(tables)
 
 
 def _inserter(model: type[Model], columns: list[str]) -> Callable[[list[list[Any]]], None]:
-    """Plain SQL: building a model for each row takes several times as long."""
     connection = connections[DEFAULT_DB_ALIAS]
     by_name: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
     fields = [by_name[column] for column in columns]
     touched = [model, *(field.related_model for field in fields if field.is_relation)]
     if any(each._meta.app_label not in APPS for each in touched):
         raise ValueError(f"{model._meta.label} is not part of a backup")
-    quote = connection.ops.quote_name
-    into = f"{quote(model._meta.db_table)} ({', '.join(quote(field.column) for field in fields)})"
     native = IntegerField | CharField | TextField | ForeignKey
     converted = [(at, field) for at, field in enumerate(fields) if not isinstance(field, native)]
 
@@ -73,27 +69,6 @@ def _inserter(model: type[Model], columns: list[str]) -> Callable[[list[list[Any
         for row in rows:
             for at, field in converted:
                 row[at] = field.get_db_prep_save(field.to_python(row[at]), connection)
-        with connection.cursor() as cursor:
-            if connection.vendor == "sqlite":
-                cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", rows)
-                return
-            with connection.wrap_database_errors, cursor.copy(f"COPY {into} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
+        insert_rows(model, fields, rows)
 
     return insert
-
-
-def _continue_ids(model: type[Model], last: int) -> None:
-    """The next row's id comes after `last`. A counter is never turned back."""
-    connection, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.execute("UPDATE sqlite_sequence SET seq = MAX(seq, %s) WHERE name = %s", [last, table])
-            if not cursor.rowcount:
-                cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
-        else:
-            cursor.execute(
-                "SELECT setval(name, GREATEST(nextval(name), %s)) FROM pg_get_serial_sequence(%s, %s) AS name",
-                [last, table, model._meta.pk.column],
-            )

@@ -17,10 +17,10 @@ from django.utils.translation import gettext as _
 from agentbot.backup.archive import check_archive
 from agentbot.backup.loading import load, refusing_misfits
 from agentbot.backup.upgrading import is_older, upgraded
-from agentbot.backup.writing import Progress
 from agentbot.models import Chat
 from store.errors import Refused
 from store.models import Shop
+from store.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from django.db.utils import ConnectionHandler
 from agentbot.backup.archive import too_new
 from agentbot.backup.contents import APPS
 from agentbot.backup.loading import load
-from agentbot.backup.writing import Progress, write_backup
+from agentbot.backup.writing import write_backup
+from store.progress import Progress
 
 
 def is_older(header: dict[str, Any]) -> bool:

@@ -1,7 +1,7 @@
 """Taking a backup, from one moment of the books."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
@@ -16,13 +16,11 @@ from agentbot.backup.archive import is_archive, write_archive
 from agentbot.backup.contents import APPS, kept_fields, kept_models, our_models, way_to_shop
 from store.errors import Refused
 from store.models import Shop
+from store.progress import Meter, Progress
 from store.snapshot import snapshot
 
 BATCH = 2000
 DRAFT = ".backup-"
-
-# Told how much is done, and how much there is.
-Progress = Callable[[int, int], object]
 
 
 def write_backup(file: BinaryIO, shop: Shop | None = None) -> None:
@@ -66,15 +64,11 @@ def write_shops(file: BinaryIO, shops: QuerySet[Shop], progress: Progress | None
 
 
 def _records(tables: list[QuerySet[Any]], progress: Progress | None) -> Iterator[object]:
-    done, total = 0, sum(table.count() for table in tables) if progress else 0
+    meter = Meter(progress, lambda: sum(table.count() for table in tables))
     for table in tables:
         columns = [field.attname for field in kept_fields(table.model)]
         yield {"model": table.model._meta.label_lower, "columns": columns}
-        for row in table.order_by("pk").values_list(*columns).iterator(BATCH):
-            yield row
-            done += 1
-            if progress and not done % BATCH:
-                progress(done, total)
+        yield from meter.over(table.order_by("pk").values_list(*columns).iterator(BATCH))
 
 
 def _is_replaceable(path: Path) -> bool:

@@ -1,6 +1,7 @@
 from agentbot.models.inbox import Call, Chat, Lease, Step, Update, Upload
 from agentbot.models.memory import InHand, Note, Question
 from agentbot.models.outbox import Reply
+from agentbot.models.pulses import Pulse
 from agentbot.models.schedules import Schedule, Subscription
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "InHand",
     "Lease",
     "Note",
+    "Pulse",
     "Question",
     "Reply",
     "Schedule",

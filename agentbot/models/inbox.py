@@ -18,6 +18,8 @@ class Chat(models.Model):
 
     channel = models.CharField(max_length=10, choices=Channel)
     address = models.BigIntegerField()  # Telegram's chat id; the shop's id for email; else the member's
+    blocked = models.BooleanField(default=False)  # Telegram refuses it, so it is sent only answers
+    missed_a_reply = models.BooleanField(default=False)  # and has not been told so yet
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["channel", "address"], name="one_chat_an_address")]
@@ -51,10 +53,11 @@ class Update(models.Model):
         PHOTO = "photo"
         FILE = "file"
         VOICE = "voice"
+        FLOOD = "flood"  # the first of a minute's that was one too many
         OTHER = "other"  # a sticker, a video, a location
 
     key = models.CharField(max_length=64, unique=True)  # what makes a redelivery harmless
-    chat = models.ForeignKey(Chat, models.CASCADE, related_name="updates")
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="updates", db_index=False)
     kind = models.CharField(max_length=5, choices=Kind)
     text = models.TextField(blank=True)  # for a tap, the button's data and then its label
     file = models.JSONField(null=True)  # Telegram's id for it, and its name and size
@@ -78,7 +81,7 @@ class Update(models.Model):
 
     class Meta:
         verbose_name = "message"
-        indexes = [models.Index(fields=["done_at", "chat"])]
+        indexes = [models.Index(fields=["done_at", "chat"]), models.Index(fields=["chat", "id"])]
 
     def __str__(self) -> str:
         return self.text[:60] or self.kind

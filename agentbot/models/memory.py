@@ -11,7 +11,7 @@ from store.models import Member, Shop
 class Question(models.Model):
     """Something a person must decide. Each option is an exact call, and one of them runs at most once."""
 
-    member = models.ForeignKey(Member, models.CASCADE, related_name="questions")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="questions", db_index=False)
     update = models.ForeignKey(Update, models.CASCADE, related_name="questions")
     text = models.TextField()
     options = models.JSONField()  # agentbot.cards.Option rows
@@ -24,7 +24,7 @@ class Question(models.Model):
     answered_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["answered_at", "member"])]
+        indexes = [models.Index(fields=["answered_at", "member"]), models.Index(fields=["member", "asked_at"])]
 
 
 class InHand(models.Model):

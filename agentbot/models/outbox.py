@@ -21,12 +21,15 @@ class Reply(models.Model):
     documents = models.JSONField(default=list)  # what to render and attach when it is sent; one at most, but in email
     email = models.EmailField(blank=True)
     status = models.CharField(max_length=7, choices=Status, default=Status.WAITING)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    # Sends that may have arrived. Counted before each try, since a crash in mid-send is one too.
-    unclear_sends = models.PositiveSmallIntegerField(default=0)
+    attempts = models.PositiveIntegerField(default=0)
+    unclear_sends = models.PositiveSmallIntegerField(default=0)  # that got no answer, and so may have arrived
+    cut_sends = models.PositiveSmallIntegerField(default=0)  # whose outcome a crash or a full disk lost
+    refused_since = models.DateTimeField(null=True)
+    renderings = models.PositiveSmallIntegerField(default=0)  # of its document, begun and never finished
     error = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "replies"

@@ -3,18 +3,25 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from agentbot.waiting import KEEP_ALIVE_SECONDS, give_back_connection
 from store.errors import Refused
 
 if TYPE_CHECKING:
     from telegram import Bot
+    from telegram.error import TelegramError
+
+READ_SECONDS = 10
+TYPING_AFTER_SECONDS = 1  # a quicker answer needs no sign
+WANTED = ["message", "edited_message", "callback_query", "my_chat_member"]
 
 Result = TypeVar("Result")
 
@@ -34,7 +41,19 @@ def start(request: Callable[["Bot"], Awaitable[Result]]) -> Future[Result]:
 
 
 def call(request: Callable[["Bot"], Awaitable[Result]]) -> Result:
+    give_back_connection()
     return start(request).result()
+
+
+def explain(error: "TelegramError") -> str:
+    """For whoever runs the bot. The library's own words can repeat the token."""
+    from telegram.error import Conflict, InvalidToken
+
+    if isinstance(error, InvalidToken):
+        return "Telegram does not know the token in TELEGRAM_BOT_TOKEN. Copy it again from @BotFather."
+    if isinstance(error, Conflict):
+        return "Another poller or a webhook is taking this bot's messages."
+    return "Telegram cannot be reached. Check the network, and TELEGRAM_API_URL if it is set."
 
 
 def download(file_id: str) -> bytes:
@@ -50,14 +69,25 @@ def download(file_id: str) -> bytes:
         raise Refused(_("Telegram would not give me that file. Please send it again.")) from error
 
 
-def show_typing(chat_id: int) -> None:
-    """Not waited for, and of no matter if it fails."""
-    if settings.TELEGRAM_BOT_TOKEN:
-        start(lambda bot: bot.send_chat_action(chat_id, "typing"))
+@contextmanager
+def typing(chat_id: int) -> Iterator[None]:
+    """Shows "typing…" for as long as a wait lasts. It is of no matter if that fails."""
+
+    async def keep_showing(bot: "Bot") -> None:
+        await asyncio.sleep(TYPING_AFTER_SECONDS)
+        while True:
+            await bot.send_chat_action(chat_id, "typing")
+            await asyncio.sleep(4)  # it lasts five
+
+    showing = start(keep_showing) if settings.TELEGRAM_BOT_TOKEN else Future()
+    try:
+        yield
+    finally:
+        showing.cancel()
 
 
-def learn_name() -> None:
-    """Ask Telegram for the bot's name, once. Tools cannot, since they run under the shop's lock."""
+def learn_name() -> bool:
+    """Ask Telegram for the bot's name, once; False if it did not say. Tools cannot, under the shop's lock."""
     token = settings.TELEGRAM_BOT_TOKEN
     if token and token not in _names:
         from telegram.error import TelegramError
@@ -66,6 +96,8 @@ def learn_name() -> None:
             _names[token] = call(lambda bot: bot.get_me()).username
         except TelegramError as error:
             log.warning("Could not ask Telegram for the bot's name: %s", error)
+            return False
+    return True
 
 
 def invite_link(code: str) -> str | None:
@@ -75,10 +107,14 @@ def invite_link(code: str) -> str | None:
 
 @cache
 def _connect(token: str, url: str) -> tuple["Bot", asyncio.AbstractEventLoop]:
+    import httpx
     from telegram import Bot  # slow to import, and the terminal does without it
     from telegram.request import HTTPXRequest
 
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="telegram", daemon=True).start()
-    request = HTTPXRequest(read_timeout=10, media_write_timeout=60)
-    return Bot(token, base_url=f"{url}/bot", base_file_url=f"{url}/file/bot", request=request), loop
+    limits = httpx.Limits(max_connections=100, keepalive_expiry=KEEP_ALIVE_SECONDS)
+    request = HTTPXRequest(read_timeout=READ_SECONDS, media_write_timeout=60, httpx_kwargs={"limits": limits})
+    return Bot(
+        token, base_url=f"{url}/bot", base_file_url=f"{url}/file/bot", request=request, get_updates_request=request
+    ), loop

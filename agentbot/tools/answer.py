@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Button, Card, Option, escape, refusal, said
 from agentbot.dispatch import HEARSAY, Malformed, read_call, ready
+from agentbot.in_hand import bill_in_hand
 from agentbot.models import Question
 from agentbot.questions import QUESTION_LIFE, hold_back, not_done, pending, unanswered
 from agentbot.toolbox import BUTTONS_ONLY, Context, tool
@@ -40,7 +41,8 @@ def answer(ctx: Context, option: int) -> list[Card]:
 def choose(ctx: Context, question: int, option: int) -> list[Card]:
     member = ctx.actor.member
     asked = Question.objects.filter(pk=question, member__shop=member.shop_id).first()
-    if not asked or not (member.is_owner if asked.owners_only else asked.member == member):
+    is_theirs = asked and (member.is_owner if asked.owners_only else asked.member == member)
+    if not (asked and is_theirs and option in range(len(asked.options))):
         raise Refused(_("That is not yours to answer."))
     return _decide(ctx, asked, option)
 
@@ -53,6 +55,13 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
             raise Refused(_("That question has expired. Say it again."))
         if question.answered_at:
             return [said(_("That is already settled, so nothing more was recorded."))]
+        if not question.member.active:
+            problem = _("{name} is no longer a member, so nothing was recorded.")
+            raise Refused(problem.format(name=question.member.name))
+        # The questions that one message raised about a bill share its rest, and the last to be answered runs it.
+        others = unanswered(question.member).filter(update=question.update_id, topic=question.topic).exclude(options=[])
+        holder = (question.topic and not question.rest and others.exclude(rest=[]).first()) or question
+        moved_on = bool(holder.rest) and _has_moved_on(holder)
         question.answered_at, question.answered_by = timezone.now(), ctx.update.pk
         question.save(update_fields=["answered_at", "answered_by"])
         option = Option(**question.options[number])
@@ -66,13 +75,11 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
             )()
         else:
             cards = [said(_("All right. Nothing was recorded."))]
-        # Each question on a card holds the rest of its message, and the last to be answered runs it.
-        others = unanswered(question.member).filter(update=question.update_id, topic=question.topic).exclude(options=[])
         stopped = option.declines or not option.tool
-        if question.rest and (stopped or not others.exclude(rest=[]).exists()):
+        if holder.rest and (stopped or not others.exclude(rest=[]).exists()):
             others.update(rest=[])
             later = replace(ctx, actor=replace(asker, granted=frozenset()), hearsay=question.hearsay)
-            _go_on(later, cards, question.rest, stopped=stopped)
+            _go_on(later, cards, holder.rest, stopped=stopped, moved_on=moved_on)
         if question.member == actor.member:
             cards[0].html = "\n".join(filter(None, [cards[0].html, lesson.html]))
             cards[0].buttons += lesson.buttons
@@ -83,10 +90,18 @@ def _decide(ctx: Context, question: Question, number: int) -> list[Card]:
         return [told, *(replace(card, to=card.to or question.member_id) for card in cards)]
 
 
-def _go_on(ctx: Context, cards: list[Card], rest: list[Arguments], *, stopped: bool) -> None:
+def _has_moved_on(question: Question) -> bool:
+    """Whether the bill in hand is no longer the one, or as it was, when the rest of the message was put off."""
+    held, waiting = bill_in_hand(question.member), question.rest[0]
+    if waiting.get("moved_on") or waiting.get("in_hand") != (held and held.pk):
+        return True
+    return held is not None and held.touched_at > question.asked_at
+
+
+def _go_on(ctx: Context, cards: list[Card], rest: list[Arguments], *, stopped: bool, moved_on: bool) -> None:
     """Run the calls that waited for the answer, adding their cards, until one asks or is refused."""
     for position, request in enumerate(rest):
-        if not stopped and hold_back(cards, rest[position:]):
+        if not stopped and hold_back(cards, [each | {"moved_on": moved_on} for each in rest[position:]]):
             for card in cards:
                 card.hearsay = ctx.hearsay
             return
@@ -94,10 +109,28 @@ def _go_on(ctx: Context, cards: list[Card], rest: list[Arguments], *, stopped: b
             cards.append(not_done(request["of"]))
             return
         try:
-            cards += ready(ctx, request["name"], read_call(request["name"], request["arguments"])[0])()
+            name = request["name"]
+            arguments, _last = read_call(name, request["arguments"])
+            if _is_out_of_date(name, arguments, moved_on=moved_on):
+                cards.append(not_done(request["of"]))
+                return
+            cards += ready(ctx, name, arguments)()
+            if name == "bill":
+                moved_on = ctx.actor.member != ctx.update.member  # an owner's answer puts no bill in the staff's hand
         except (Refused, Malformed) as problem:
             cards.append(refusal(str(problem) if isinstance(problem, Refused) else _("I misread the next part.")))
             stopped = True
+
+
+def _is_out_of_date(name: str, arguments: Arguments, *, moved_on: bool) -> bool:
+    """A "yes", an "undo" or a "done" meant the question, entry or bill of its own moment."""
+    if name == "bill":
+        items = arguments.get("items")
+        only_adds = isinstance(items, list) and all(
+            isinstance(item, dict) and str(item.get("op") or "add").lower() == "add" for item in items
+        )
+        return moved_on and not (items and only_adds and not arguments.get("bill"))
+    return name == "answer" or (name == "undo" and not arguments.get("entry"))
 
 
 def _learn(ctx: Context, question: Question, option: Option) -> Card:

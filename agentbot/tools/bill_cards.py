@@ -2,25 +2,26 @@
 
 from itertools import islice
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Button, Card, escape, recorded, shown, undo_button
 from agentbot.questions import choices, unanswered
 from agentbot.tools.khata_words import effect_on_khata
-from billing.models import Bill, Invoice
+from billing.models import Bill, Invoice, InvoiceLine
 from billing.payments import Tender
-from billing.pricing import quote
-from billing.selectors.bills import tenders_of
+from billing.pricing import Quote, quote
+from billing.selectors.bills import tenders_of, unfinished
 from billing.selectors.invoices import payments_of
 from khata.models import Mode
 from store.books import Actor
+from store.compiled import compiled
 from store.money import rupees
 
 SHOWN_OPEN_BILLS = 3
 
 
-def open_card(actor: Actor, bill: Bill, *, heading: str = "", asking: bool = False) -> Card:
-    priced = quote(bill, actor.shop, actor.today)
+def open_card(actor: Actor, bill: Bill, priced: Quote, *, heading: str = "", asking: bool = False) -> Card:
     if not priced.lines:
         card = Card() if asking else shown("bill_empty", _cancel(bill), bill=bill)
     else:
@@ -39,14 +40,15 @@ def finished_cards(actor: Actor, invoice: Invoice, *, again: bool = False) -> li
 
 
 def left_open(actor: Actor) -> list[Card]:
-    left = actor.shop.bills.filter(member=actor.member, status=Bill.Status.OPEN).order_by("token")
+    left = (bill for bill in unfinished(actor.shop) if bill.member_id == actor.member.pk)
     return list(islice(filter(None, (still_open(actor, bill, _("Still open:")) for bill in left)), SHOWN_OPEN_BILLS))
 
 
 def invoice_card(invoice: Invoice, *, again: bool = False) -> Card:
-    lines = list(invoice.lines.all())
+    """For one that has just been issued, unless it is shown `again`."""
+    lines = _lines(invoice)
     buttons = [Button(_("PDF"), "invoice", {"number": invoice.reference})]
-    if not invoice.is_cancelled:
+    if not (again and invoice.is_cancelled):
         buttons.append(undo_button(invoice.voucher))
     return (shown if again else recorded)(
         "invoice",
@@ -55,9 +57,14 @@ def invoice_card(invoice: Invoice, *, again: bool = False) -> Card:
         lines=lines,
         discount=sum(line.discount_paise for line in lines),
         payments=[(Mode(paid.mode).label, paid) for paid in payments_of(invoice)],
-        khata="" if again else effect_on_khata(invoice.voucher),
+        khata=effect_on_khata(invoice.voucher) if (invoice.party_id or invoice.original_id) and not again else "",
         again=again,
     )
+
+
+@compiled
+def _lines(invoice: Invoice) -> QuerySet[InvoiceLine]:
+    return InvoiceLine.objects.filter(invoice=invoice)
 
 
 def still_open(actor: Actor, bill: Bill, heading: str) -> Card | None:
@@ -65,7 +72,7 @@ def still_open(actor: Actor, bill: Bill, heading: str) -> Card | None:
     waiting = [
         each for each in unanswered(actor.member).filter(topic=bill.reference, owners_only=False) if each.options
     ]
-    card = open_card(actor, bill, heading=heading, asking=True)
+    card = open_card(actor, bill, quote(bill, actor.shop, actor.today), heading=heading, asking=True)
     if not (card.html or waiting):
         return None
     card.html = "\n".join([card.html or escape(f"{heading} {bill}"), *(f"❓ {escape(each.text)}" for each in waiting)])

@@ -32,7 +32,7 @@ def invoice(
         invoices = named_only
     else:
         invoices = latest_invoices(member, day=day, party=the_party(ctx.shop, customer) if customer else None)
-    found = list(invoices[:SHOWN_INVOICES])
+    found = list(invoices[: SHOWN_INVOICES if day else 1])
     if not found:
         raise Refused(_("There is no such finished bill."))
     if day is None or len(found) == 1:

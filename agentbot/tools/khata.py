@@ -13,6 +13,7 @@ from khata.models import Party
 from khata.selectors import balance, resolve_party, the_party
 from khata.services.entries import give_credit, pay_out, take_payment, waive
 from khata.services.parties import PartyDetails, describe_party, find_or_open_khata
+from store.books import open_books
 from store.checks import check_amount
 from store.errors import Refused
 from store.money import rupees
@@ -52,7 +53,8 @@ def khata(
         raise Refused(_("A khata entry needs an amount."))
     elif do == "credit":
         check_amount(amount, _("The amount"))
-        entry = give_credit(actor, find_or_open_khata(actor, name), amount, note=note)
+        with open_books(actor):
+            entry = give_credit(actor, find_or_open_khata(actor, name), amount, note=note)
     else:
         party = _payer(ctx, name) if do == "got" else the_party(ctx.shop, name)
         if do == "got" and party.is_supplier and FROM_SUPPLIER not in actor.granted:

@@ -11,7 +11,7 @@ from billing.models import InvoiceLine
 from billing.reports.ageing import Dues, ageing, bucket_names
 from khata.models import Party
 from khata.reminders import reminder, whatsapp_link
-from khata.selectors import balance, balances, parties, statement
+from khata.selectors import advances, balance, statement
 from store.books import Actor
 from store.models import Shop
 
@@ -55,17 +55,15 @@ def statement_card(actor: Actor, party: Party, since: date | None) -> Card:
 def dues_card(actor: Actor) -> Card:
     shop, today = actor.shop, actor.today
     customers, suppliers = ageing(shop, today), ageing(shop, today, Party.Kind.SUPPLIER)
-    owed = balances(shop)
-    advances = [
-        (party, abs(owed[party.pk])) for party in parties(shop) if owed[party.pk] * (1 if party.is_supplier else -1) > 0
-    ]
+    # A supplier's account would give the costs away.
+    seen = advances(shop, None if actor.member.is_owner else Party.Kind.CUSTOMER)
     return shown(
         "khatas",
         **first_few(sorted(customers.parties, key=lambda dues: -dues.oldest_days), 40),
         customers=customers,
         buckets=[bucket for bucket in zip(bucket_names(), customers.buckets, strict=True) if bucket[1]],
         suppliers=suppliers if actor.member.is_owner else None,
-        advances=advances[:20],
+        advances=seen[:20],
         today=today,
     )
 

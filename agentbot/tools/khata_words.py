@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from khata.models import Party
-from khata.selectors import balance, net_on_khata
+from khata.selectors import balance, net_on_khata, transfers_in
 from store.models import Member, Voucher
 from store.money import rupees
 
@@ -20,8 +20,7 @@ def standing(party: Party, paise: int) -> str:
 
 def effect_on_khata(voucher: Voucher, reader: Member | None = None) -> str:
     """For an entry that has just been posted; empty if it touched no khata. Only owners read a supplier's."""
-    posted = voucher.transfers.exclude(party=None).select_related("party").first()
-    party = posted.party.survivor if posted and posted.party else None
+    party = next((posted.party.survivor for posted in transfers_in(voucher) if posted.party), None)
     change = net_on_khata(voucher, party) if party else 0
     if not party or not change or (party.is_supplier and not (reader and reader.is_owner)):
         return ""

@@ -57,7 +57,7 @@ def person(
 
 @tool(BUTTONS_ONLY)
 def remind_in(ctx: Context, name: str, language: Language) -> list[Card]:
-    party = the_party(ctx.shop, name)
+    party = the_party(ctx.shop, name, Party.Kind.CUSTOMER)
     describe_party(ctx.actor, party, PartyDetails(language=language))
     return reminder_cards(party)
 

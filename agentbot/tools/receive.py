@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
@@ -6,19 +7,21 @@ from django.utils.translation import gettext as _
 from agentbot.cards import Arguments, Ask, Card, Option, recorded, undo_button
 from agentbot.toolbox import Context, Strict, tool
 from agentbot.tools.arguments import Day, Hidden, Percent, Rupees, Till, about, read_discount
+from agentbot.tools.bill_items import index_catalogue
 from agentbot.tools.khata_words import effect_on_khata
 from agentbot.tools.product import ask_rate, product_or_new
 from billing.errors import RateUnknown
 from billing.services.purchases import Terms, take_delivery
 from khata.models import Party
 from khata.services.parties import find_or_open_khata
-from store.books import open_books
+from store.books import all_or_nothing, open_books
 from store.checks import check_amount
 from store.errors import Incomplete
 from store.measures import measure_of, read_quantity
-from store.models import Movement, Voucher
+from store.models import Movement, Product, Voucher
 from store.money import worth
-from store.selectors.shelves import older_packs
+from store.selectors.catalogue import matches
+from store.selectors.shelves import older_among, sellable
 from store.services.prices import Prices
 from store.services.products import Details, describe_product, set_rate
 from store.services.stock import Arrival, MayIncludeFound
@@ -36,7 +39,7 @@ class Goods(Strict):
     expiry: Day | None = None
 
 
-@tool()
+@tool(prepare=index_catalogue)
 def receive(
     ctx: Context,
     items: list[Goods],
@@ -60,9 +63,9 @@ def receive(
         return ctx.arguments | {key: ctx.arguments.get(key, {}) | {str(line): answer}}
 
     try:
-        with open_books(actor):
+        with all_or_nothing(actor), open_books(actor):
             arrivals = [
-                replace(_arrival(ctx, goods), includes_found=(found or {}).get(at)) for at, goods in enumerate(items)
+                replace(each, includes_found=(found or {}).get(at)) for at, each in enumerate(_arrivals(ctx, items))
             ]
             for at, arrival in enumerate(arrivals):
                 if rates and at in rates:
@@ -81,8 +84,15 @@ def receive(
         )
 
 
-def _arrival(ctx: Context, goods: Goods) -> Arrival:
-    product = product_or_new(ctx, goods.item, goods.carton or goods.qty)
+def _arrivals(ctx: Context, items: list[Goods]) -> Iterator[Arrival]:
+    edition, known = ctx.shop.catalogue_edition, matches(ctx.shop, [goods.item for goods in items])
+    for goods in items:
+        # An earlier line may have added a product that these words fit too.
+        product = known.pop(goods.item, None) if ctx.shop.catalogue_edition == edition else None
+        yield _arrival(ctx, goods, product or product_or_new(ctx, goods.item, goods.carton or goods.qty))
+
+
+def _arrival(ctx: Context, goods: Goods, product: Product) -> Arrival:
     if goods.carton:
         describe_product(ctx.actor, product, Details(carton_milli=measure_of(product, goods.carton)))
         if read_quantity(goods.qty).unit is None:
@@ -100,7 +110,7 @@ def _arrival(ctx: Context, goods: Goods) -> Arrival:
 def _card(ctx: Context, voucher: Voucher, arrivals: list[Arrival], *, costed: bool) -> Card:
     early = voucher.movements.filter(reason=Movement.Reason.SOLD_EARLY)
     sold_early = dict(early.values_list("product", "quantity_milli"))
-    lines = []
+    shelf, lines = sellable([arrival.product for arrival in arrivals], ctx.actor.today), []
     for arrival in arrivals:
         product = arrival.product
         # Staff are shown only a cost that they have just entered themselves.
@@ -111,15 +121,15 @@ def _card(ctx: Context, voucher: Voucher, arrivals: list[Arrival], *, costed: bo
                 "costed": entered,
                 "at_a_loss": entered and Prices.of(product).at_a_loss,
                 "sold_early": -sold_early.get(product.pk, 0),
-                "older": older_packs(product, ctx.actor.today),
+                "older": older_among(shelf[product.pk], product),
             }
         )
-    paid = [each for each in voucher.transfers.select_related("source", "target") if each.mode != "khata"]
+    transfers = list(voucher.transfers.select_related("source", "target"))
     return recorded(
         "received",
         undo_button(voucher),
         voucher=voucher,
         lines=lines,
-        paid=paid,
-        khata=effect_on_khata(voucher, ctx.actor.member),
+        paid=[each for each in transfers if each.mode != "khata"],
+        khata=effect_on_khata(voucher, ctx.actor.member) if transfers else "",
     )

@@ -95,5 +95,5 @@ def _everything(ctx: Context) -> Card:
         payment=Mode(shop.default_payment).label,
         **first_few(list(aliases), 60),
         language=ctx.actor.member.language_is_fixed and dict(settings.LANGUAGES)[ctx.actor.member.language],
-        notes=shop.notes.all(),
+        notes=shop.notes.all() if ctx.actor.member.is_owner else (),
     )

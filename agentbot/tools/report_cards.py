@@ -1,14 +1,16 @@
 """Questions about the business. Each only reads."""
 
+from uuid import uuid4
+
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Arguments, Card, document, first_few, shown
 from agentbot.tools.khata_words import standing
-from billing.reports.buying import standing_purchase_lines
-from billing.reports.drawer import TOP_ITEMS, drawer_report
+from billing.reports.buying import bought
+from billing.reports.drawer import drawer_now
 from billing.reports.hours import busy_hours
 from billing.reports.periods import Period
-from billing.reports.sales import invoices_in, item_sales, lines_in, sales_in, total_in
+from billing.reports.sales import TOP_ITEMS, invoices_in, sales_in, sales_of, sales_to, total_in
 from billing.reports.shelves import dead_stock
 from billing.reports.spending import spending_in
 from khata.models import Mode, Party
@@ -21,15 +23,15 @@ BAR_LENGTH = 10
 
 
 def sales(actor: Actor, span: Period) -> Card:
-    sold, is_today = sales_in(actor.shop, span), span == Period(actor.today, actor.today)
+    sold, is_today = sales_in(actor.shop, span, top=TOP_ITEMS), span == Period(actor.today, actor.today)
     return shown(
         "sales",
         title=_("Today") if is_today else span,
         sales=sold,
-        top=sold.items[:TOP_ITEMS],
+        top=sold.items,
         earlier=span.previous,
         earlier_paise=total_in(actor.shop, span.previous),
-        drawer=drawer_report(actor.shop) if is_today else None,
+        drawer=drawer_now(actor.shop) if is_today else None,
         **legend(actor.member),
     )
 
@@ -48,12 +50,13 @@ def pack(actor: Actor, span: Period) -> Card:
 def _with_files(actor: Actor, span: Period, title: str, *kinds: str) -> Card:
     """The findings are added when the files are made, outside the turn."""
     card = shown("heading", title=title, period=span)
-    card.documents = [document(kind, actor.shop.pk, period=[str(span.first), str(span.last)]) for kind in kinds]
+    details = {"period": [str(span.first), str(span.last)], "pair": uuid4().hex if kinds[1:] else None}
+    card.documents = [document(kind, actor.shop.pk, **details) for kind in kinds]
     return card
 
 
 def best(actor: Actor, span: Period) -> Card:
-    items = item_sales(lines_in(actor.shop, span))
+    items = sales_in(actor.shop, span).items
     earners = sorted((each for each in items if each.margin_paise > 0), key=lambda each: -each.margin_paise)
     return shown("best", period=span, top=items[:LISTED], earners=earners[:LISTED] if actor.member.is_owner else [])
 
@@ -75,7 +78,7 @@ def hours(actor: Actor, span: Period) -> Card:
 def spending(actor: Actor, span: Period) -> Card:
     actor.must_own(_("see purchases and losses"))
     spent, earlier = spending_in(actor.shop, span), spending_in(actor.shop, span.previous)
-    sold = sales_in(actor.shop, span)
+    sold = sales_in(actor.shop, span, top=0)
     left = sold.margin_paise - spent.expenses_paise
     return shown(
         "spending", **first_few(spent.expenses), period=span, spent=spent, earlier=earlier, sales=sold, left=left
@@ -83,23 +86,21 @@ def spending(actor: Actor, span: Period) -> Card:
 
 
 def item(actor: Actor, product: Product, span: Period) -> Card:
-    sold, earlier = (item_sales(lines_in(actor.shop, days).filter(product=product)) for days in (span, span.previous))
-    bought = standing_purchase_lines(actor.shop).filter(product=product, purchase__sign=1).order_by("-pk")
     changes = product.price_changes.select_related("voucher").order_by("-pk")[:50]
     return shown(
         "item",
         product=product,
         period=span,
-        sold=sold and sold[0],
-        earlier=earlier and earlier[0],
-        bought=bought.select_related("purchase__voucher", "purchase__supplier")[:5],
+        sold=sales_of(product, span),
+        earlier=sales_of(product, span.previous),
+        bought=bought(product).select_related("purchase__voucher", "purchase__supplier")[:5],
         changes=[each for each in changes if each.before["price_paise"] != each.after["price_paise"]][:5],
         owner=actor.member.is_owner,
     )
 
 
 def customer(actor: Actor, party: Party, span: Period) -> Card:
-    sold, earlier = (sales_in(actor.shop, days, party) for days in (span, span.previous))
+    sold, earlier = (sales_to(party, days) for days in (span, span.previous))
     facts = {"party": party, "standing": standing(party, balance(party)), "top": sold.items[:LISTED]}
     return shown("customer", period=span, sales=sold, earlier=earlier, **facts)
 

@@ -13,6 +13,7 @@ from agentbot.questions import unanswered
 from agentbot.toolbox import BUTTONS_ONLY, Context, tool
 from agentbot.tools.undo import undo
 from store.errors import Refused
+from store.models import Voucher
 
 
 @tool(BUTTONS_ONLY)
@@ -38,9 +39,8 @@ def offer_correction(ctx: Context) -> list[Card]:
     unanswered(ctx.actor.member).filter(update__in=versions).update(answered_at=timezone.now())
     # Its entries include those made on a tap that answered one of its questions.
     turns = [*versions.values_list("pk", flat=True), *versions.values_list("questions__answered_by", flat=True)]
-    entries = list(
-        ctx.shop.vouchers.filter(update_id__in=filter(None, turns), reverses=None, reversal=None).order_by("-pk")
-    )
+    standing = ctx.shop.vouchers.filter(update_id__in=filter(None, turns), reversal=None)
+    entries = list(standing.exclude(kind=Voucher.Kind.REVERSAL).order_by("-pk"))
     if not (entries and edit.text and all(map(_stands_alone, versions))):
         return [said(f"{words} " + _("Send the correction as a new message."), *map(undo_button, entries[:1]))]
     question = _("Undo “{entries}” and enter “{text}” instead?")
@@ -54,7 +54,9 @@ def offer_correction(ctx: Context) -> list[Card]:
 @tool(BUTTONS_ONLY)
 def correct(ctx: Context, edit: int, entries: list[str]) -> list[Card]:
     """The undo commits together with the new message, which then has a turn of its own."""
-    edited = Update.objects.get(pk=edit, member=ctx.actor.member)
+    edited = Update.objects.filter(pk=edit, member=ctx.actor.member).first()
+    if not edited:
+        raise Refused(_("That button no longer works."))
     cards = [
         card for entry in entries for card in undo(replace(ctx, arguments={}), entry, why=_("The message was edited"))
     ]

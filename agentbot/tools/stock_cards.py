@@ -3,16 +3,18 @@
 from django.utils.translation import gettext as _
 
 from agentbot.cards import Button, Card, first_few, shown
-from billing.reports.shelves import expiring, running_low
+from billing.reports.running_low import running_low
+from billing.reports.shelves import expiring
 from store.books import Actor
 
 EXPIRING_WITHIN_DAYS = 30
 
 
 def low(actor: Actor) -> Card | None:
-    rows = running_low(actor.shop, actor.today)
+    rows, unlisted = running_low(actor.shop, actor.today)
     buttons = [Button(_("Make the orders"), "stock", {"show": "order"})] * any(each.order_milli for each in rows)
-    return shown("running_low", *buttons, **first_few(rows)) if rows else None
+    few = first_few(rows)
+    return shown("running_low", *buttons, rows=few["rows"], more=few["more"] + unlisted) if rows else None
 
 
 def soon_expiring(actor: Actor) -> Card | None:

@@ -23,7 +23,7 @@ def undo(
 ) -> list[Card]:
     """Reverse an entry. To correct: undo, then redo."""
     actor, member = ctx.actor, ctx.actor.member
-    voucher = the_entry(ctx.shop, entry) if entry else _last(ctx)
+    voucher = the_entry(ctx.shop, entry, reader=member) if entry else _last(ctx)
     ctx.arguments["entry"] = voucher.reference
     reversal = books.undo(actor, voucher, reason=why)
     cards = [

@@ -6,9 +6,9 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from agentbot.backup import save_backup
-from agentbot.backup.progress import on_terminal
 from store.management.base import KiranaCommand
 from store.models import Shop
+from store.progress import on_terminal
 from store.selectors.shops import choose_shop
 
 

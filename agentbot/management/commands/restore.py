@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agentbot.backup import restore
-from agentbot.backup.progress import on_terminal
 from store.errors import Refused
 from store.management.base import KiranaCommand
+from store.progress import on_terminal
 
 
 class Command(KiranaCommand):

@@ -31,7 +31,7 @@ class Command(ShopCommand):
                 seed_demo(history_days=DEMO_DAYS)
             member = self.actor(options).member
 
-        processes = Processes()
+        processes = Processes(quiet=member is not None)
         admin = f"http://127.0.0.1:{processes.start_web('127.0.0.1', options['port'])}"
         processes.start_worker()
         processes.start_beat()
