@@ -1,6 +1,11 @@
+from datetime import datetime
+
 import pytest
+import time_machine
 from hypothesis import HealthCheck, settings
 
+from agentbot import flood
+from agentbot.telegram import pace
 from store.books import Actor
 from store.models import Member
 from store.selectors.shops import keeper
@@ -13,6 +18,13 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_evening():
+    """Or a run that crossed midnight, or a year's end, would find its "today" moved."""
+    with time_machine.travel(datetime.fromisoformat("2027-01-02T21:00+05:30").timestamp(), tick=True):
+        yield
 
 
 @pytest.fixture
@@ -34,6 +46,8 @@ def outsider(db):
 
 @pytest.fixture
 def telegram(settings):
+    # The rates are counted for the whole process, so one test's burst would hold back the next.
+    flood._minutes.clear(), pace._limiter.cache_clear()
     fake = FakeTelegram()
     settings.TELEGRAM_BOT_TOKEN, settings.TELEGRAM_API_URL = TOKEN, fake.url
     yield fake

@@ -9,13 +9,37 @@ from tests.fakes.telegram import TOKEN
 
 MANAGE = Path(__file__).parent.parent / "manage.py"
 USER = 7
+# Nothing of the developer's own shop, bot or model may be reached.
+# An empty value means "not set", and a .env file never overrides one.
+CLEAN = dict.fromkeys(
+    [
+        "DATABASE_URL",
+        "REDIS_URL",
+        "TELEGRAM_BOT_TOKEN",
+        "TELEGRAM_API_URL",
+        "OPENAI_API_KEY",
+        "OPENAI_BASE_URL",
+        "KIRANA_MODEL",
+        "KIRANA_MODEL_TIMEOUT",
+        "KIRANA_REASONING_EFFORT",
+        "KIRANA_PUBLIC_URL",
+        "EMAIL_URL",
+        *(f"KIRANA_{use}_{part}" for use in ("FALLBACK", "SPEECH") for part in ("URL", "KEY", "MODEL")),
+        "KIRANA_DAILY_CALLS",
+        "KIRANA_MESSAGES_A_MINUTE",
+        "KIRANA_SENDS_A_SECOND",
+        "KIRANA_KEEP_DAYS",
+        "KIRANA_LOG_LEVEL",
+    ],
+    "",
+)
 
 
 class Machine:
     def __init__(self, home, **settings):
         self.home, self.running = home, []
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-        self.env = inherited | {"KIRANA_HOME": str(home / "data"), "DATABASE_URL": ""} | settings
+        self.env = inherited | CLEAN | {"KIRANA_HOME": str(home / "data")} | settings
 
     def connect(self, telegram=None, model=None):
         if telegram:
@@ -32,6 +56,17 @@ class Machine:
         assert "Traceback" not in done.stderr
         return done.stdout if ok else done.stderr
 
+    def python(self, module, *words):
+        """Run one of the checkout's own modules with this installation's settings."""
+        command = [sys.executable, "-m", module, *map(str, words)]
+        return subprocess.run(
+            command, env=self.env, cwd=MANAGE.parent, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
+
+    @property
+    def log(self):
+        return (self.home / "log").read_text()
+
     def start(self, *words):
         with (self.home / "log").open("a") as log:
             pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
@@ -41,13 +76,16 @@ class Machine:
         self.running.append(process)
         return process
 
-    def serve(self):
-        for command in [["poll"], ["worker"], ["beat"]] if self.env.get("REDIS_URL") else [["up", "--port", "0"]]:
+    def serve(self, port=0, workers=1):
+        """On servers, the admin is started only if it is given a port."""
+        web = [["web", "--port", str(port)]] * bool(port)
+        apart = [["poll"], *[["worker"]] * workers, ["beat"], *web]
+        for command in apart if self.env.get("REDIS_URL") else [["up", "--port", str(port)]]:
             self.start(*command)
 
-    def kill(self):
-        while self.running:
-            process = self.running.pop()
+    def kill(self, *processes):
+        for process in processes or list(self.running):
+            self.running.remove(process)
             process.kill()
             process.wait()
             process.stdout.close()

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from billing.audit import MAX_PROBLEMS, audit
 from billing.errors import InsufficientStock
-from billing.models import Bill, DayClose, Invoice, InvoiceLine
+from billing.models import Bill, DayClose, DayTally, Invoice, InvoiceLine, ProductTally
 from billing.payments import Tender
 from billing.services.bills import set_buyer, set_discount, set_payment, start_bill
 from billing.services.closing import close_day
@@ -129,6 +129,13 @@ TAMPERINGS = {
     "but the cash entries come to": lambda: shift(money_of("float"), amount_paise=100),
     "its count was out by": lambda: shift(DayClose.objects.all(), counted_paise=100),
     "its day closes lead to shift": lambda: shift(Shop.objects.all(), shift=1),
+    "but its transfers come to": lambda: shift(Account.objects.filter(kind="party"), balance_paise=1),
+    "which is not its own day": lambda: money_of("credit").update(day=timezone.localdate() - timedelta(1)),
+    "are not what its invoices come to": lambda: shift(DayTally.objects.all(), cash_paise=-100, upi_paise=100),
+    "The sales kept for": lambda: DayTally.objects.all().delete(),
+    "Maggi: the sales kept for": lambda: shift(ProductTally.objects.all(), margin_paise=1),
+    "Jeera: the sales kept for": lambda: ProductTally.objects.all().delete(),
+    "the sales kept for January 2020": lambda: ProductTally.objects.update(month="2020-01-01"),
 }
 
 

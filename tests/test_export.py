@@ -230,10 +230,11 @@ def test_purchases_and_their_lines_sum_to_the_net(owner, tmp_path):
 def test_the_zip_holds_the_same_files_and_is_for_owners(owner, staff, tmp_path):
     stock(owner, "Tea")
     names = export_shop(owner, tmp_path)
-    archive = zipfile.ZipFile(io.BytesIO(export_zip(owner)))
+    export_zip(owner, packed := io.BytesIO())
+    archive = zipfile.ZipFile(packed)
     assert {name: archive.read(name) for name in archive.namelist()} == {n: (tmp_path / n).read_bytes() for n in names}
     with pytest.raises(Refused, match="Only an owner"):
-        export_zip(staff)
+        export_zip(staff, io.BytesIO())
 
 
 def test_parties_import_back_the_same_and_add_nothing_to_their_own_shop(owner, outsider, tmp_path):

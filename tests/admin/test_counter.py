@@ -5,6 +5,7 @@ from io import BytesIO
 import pytest
 from django.contrib.admin.models import LogEntry
 from lxml import html
+from pptx import Presentation
 from pypdf import PdfReader
 
 from agentbot import outbox
@@ -13,7 +14,7 @@ from agentbot.models import Reply, Update
 from billing.models import BillLine, Invoice
 from store.signin import signin_link
 from tests.admin.conftest import say, signed_in
-from tests.counter import stock_of, stocked
+from tests.counter import sell, stock_of, stocked
 from tests.fakes.model import last
 
 MESSAGES = "/admin/counter/messages/"
@@ -41,6 +42,19 @@ def test_a_bill_is_made_finished_and_downloaded(browser, sugar):
     file = browser.get(found(attached, "//a/@href")[-1])
     assert "Sugar" in PdfReader(BytesIO(file.getvalue())).pages[0].extract_text()
     assert set(Reply.objects.values_list("status", flat=True)) == {"sent"}
+
+
+def test_each_download_of_a_deck_reads_the_books_as_they_are_then(browser, owner, sugar):
+    sell(owner, (sugar, 1))
+    deck = found(say(browser, "/deck"), "//a/@href")[-2]
+
+    def words():
+        slides = Presentation(BytesIO(browser.get(deck).getvalue())).slides
+        return " ".join(shape.text for slide in slides for shape in slide.shapes if shape.has_text_frame)
+
+    assert "₹132" not in words()
+    sell(owner, (sugar, 2))
+    assert "₹132" in words()
 
 
 def test_plain_words_go_to_the_model(browser, sugar, model):

@@ -84,7 +84,7 @@ def test_each_thing_needing_attention_links_to_just_its_rows(owner, browser, day
         target = browser.get(concern.url)
         assert "Mystery Box" in target.text if "rates" in concern.url else target.context["cl"].result_count == 1
     assert [row.product.name for row in page.context["expiring"]] == ["Milk"]
-    assert tea in [row.product for row in page.context["low"]]
+    assert tea.pk in [row.product.pk for row in page.context["low"]]
 
 
 def test_no_page_loads_anything_from_another_host(browser, day):

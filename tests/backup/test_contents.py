@@ -18,9 +18,9 @@ from tests.backup.conftest import backup_of, opened, wipe
 from tests.counter import sell, stocked
 
 KEPT = {
-    "store": "shop branding member product taxrate pricechange alias batch movement voucher numberseries",
+    "store": "shop branding member product taxrate pricechange alias batch movement voucher numberseries cataloguelog",
     "khata": "party account transfer",
-    "billing": "bill billline invoice invoiceline dayclose purchase purchaseline",
+    "billing": "bill billline invoice invoiceline dayclose purchase purchaseline daytally producttally",
     "agentbot": "inhand note schedule",
 }
 

@@ -18,7 +18,7 @@ from billing.services.sales import finish_bill
 from billing.services.undo import undo
 from khata.selectors import account_balance, balance
 from khata.services.parties import PartyDetails, open_khata
-from store.books import Actor
+from store.books import Actor, all_or_nothing, open_books
 from store.errors import NeedsApproval, Refused
 from store.models import Member, Product
 from store.services.prices import Prices, set_prices
@@ -254,3 +254,22 @@ def test_a_credit_limit_needs_an_owners_word(owner, maggi):
     with pytest.raises(NeedsApproval, match="past the limit"):
         sell(owner, (maggi, 2), pay=["khata"], party=ramesh)
     assert balance(ramesh) == 0
+
+
+def test_a_delivery_may_name_one_product_twice_at_two_mrps_and_be_undone(owner, maggi):
+    lots = [Arrival(maggi, 5000, mrp_paise=15_00), Arrival(maggi, 7000, mrp_paise=16_00)]
+    delivery = receive_stock(owner, lots)
+    shelf = maggi.batches.order_by("pk").values_list("quantity_milli", "price_paise")
+    assert list(shelf.all()) == [(10_000, 14_00), (5000, 15_00), (7000, 16_00)]
+    assert (maggi.stock_milli, maggi.price_paise) == (22_000, 16_00)
+    approving(owner, undo, delivery)
+    assert (stock_of(maggi), maggi.price_paise, audit(owner.shop)) == (10, 14_00, [])
+
+
+def test_a_refusal_caught_inside_open_books_undoes_only_its_own_part(owner, maggi):
+    bill = open_bill(owner, (maggi, 1), pay=["khata"])
+    with open_books(owner):
+        open_khata(owner, name="Ramesh")
+        with pytest.raises(CustomerUnknown), all_or_nothing(owner):
+            finish_bill(owner, bill)
+    assert (owner.shop.parties.count(), owner.shop.vouchers.filter(kind="sale").count()) == (1, 0)

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 import kirana.celery  # noqa: F401
 from agentbot import tasks
@@ -11,6 +14,11 @@ from tests.counter import stocked
 def tick():
     """What beat asks for."""
     tasks.keep_appointments()
+    tasks.sweep()
+
+
+def later(time_machine, seconds=60):
+    time_machine.move_to(timezone.now() + timedelta(seconds=seconds))
     tasks.sweep()
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from agentbot.models import Reply
 from billing.models import Invoice
 from khata.models import Party, Transfer
 from store.services.members import invite, invite_first_owner
@@ -120,7 +119,7 @@ def test_the_first_link_opens_a_shop_and_asks_its_name(db, telegram):
 
 def test_an_invite_is_never_shown_to_the_model(phone, model):
     phone.say("invite my helper", call("skill", name="members"), last("members", do="invite"))
-    code = Reply.objects.last().html[-32:]
+    code = phone.replies[-1].text[-32:]
     phone.say("thanks", "Welcome.")
     assert "members" in [tool["function"]["name"] for tool in model.requests[1]["tools"]]
     assert code not in str(model.requests)

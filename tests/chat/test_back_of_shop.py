@@ -251,3 +251,10 @@ def test_staff_need_the_owner_for_write_offs_prices_and_a_short_drawer(phone, he
     phone.say("remove him", last("members", do="remove", name="helper"))
     phone.tap("Yes")
     assert "private books" in helper.say("/today")
+
+
+def test_one_product_named_two_ways_in_a_delivery_shows_each_lines_own_figures(phone):
+    items = [{"item": "maggi", "qty": "10", "cost": 11}, {"item": "maggi 70g", "qty": "5", "cost": 13}]
+    first, second = phone.say("came", last("receive", items=items)).split("Maggi 70g")[1:]
+    assert "now 30" in first and "₹11" in first
+    assert "now 35" in second and "₹13" in second

@@ -3,7 +3,7 @@
 import pytest
 
 from billing.audit import audit
-from billing.models import Bill, Invoice
+from billing.models import Bill, BillLine, Invoice
 from khata.models import Party
 from khata.selectors import account_balance, balance
 from store.models import Product
@@ -178,3 +178,14 @@ def test_that_bill_as_a_pdf_is_never_an_earlier_one(keypad):
         Invoice.objects.get().number.replace("/", "-") + ".pdf",
         b"%PDF",
     )
+
+
+def test_a_refused_line_leaves_no_trace_among_the_good_ones(phone, owner):
+    pen = stocked(owner, "Pen", None, stock=1)
+    phone.say("/bill 12 maggi")
+    items = [item("pen", "5", rate=10), item("maggi", "12"), item("maggi", "99", op="set"), item("maggi", "3")]
+    card = phone.say("an order", last("bill", items=items))
+    assert "Maggi 70g × 15 · ₹210" in card
+    assert "12 asked, 8 in stock" in card
+    pen.refresh_from_db()
+    assert (pen.price_paise, list(BillLine.objects.values_list("quantity_milli", flat=True))) == (None, [15_000])

@@ -191,7 +191,7 @@ def test_a_backlog_is_entered_for_the_time_it_was_sent(keypad, telegram, time_ma
         time_machine.move_to(evening + timedelta(hours=hours))
         telegram.say(keypad.user, command)
     time_machine.move_to(evening + timedelta(hours=12))
-    assert "⏰ This answers your message of 31 Mar, 10:30 p.m." in keypad.after(lambda: None)
+    assert "⏰ This answers your message of 31 Mar, 10:30 PM.\n" in keypad.after(lambda: None)
     assert (Invoice.objects.get().number, balance(Party.objects.get())) == ("INV/5657/000001", 100_00)
 
 

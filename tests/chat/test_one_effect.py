@@ -1,27 +1,29 @@
 """A message has exactly one effect, through redelivery, crashes and a flaky Telegram."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
+from unittest import mock
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, connections
 from django.utils import timezone
 
-from agentbot import tasks
+from agentbot import calls
+from agentbot.inbox import chat_at
+from agentbot.leases import holding
 from agentbot.models import Lease, Reply, Update
 from agentbot.telegram.poller import poll_once
 from khata.models import Transfer
+from khata.services.cashbook import enter_cash
+from tests.chat.conftest import later
 from tests.fakes.model import call, last
 from tests.fakes.telegram import Rejected
 
 
 def credit(amount, make=last):
     return make("khata", name="Ramesh", do="credit", amount=amount)
-
-
-def later(time_machine, seconds=60):
-    time_machine.move_to(timezone.now() + timedelta(seconds=seconds))
-    tasks.sweep()
 
 
 def test_a_redelivered_update_is_one_turn(phone, model, telegram):
@@ -125,3 +127,59 @@ def test_a_model_that_repeats_its_call_posts_once(phone, model, echo):
     model.otherwise = echo
     assert phone.say("once").count("✅") == 1
     assert (Transfer.objects.get().amount_paise, len(model.requests)) == (14_00, 2)
+
+
+@pytest.mark.parametrize(
+    ("message", "fault", "advice", "entries"),
+    [
+        ("/credit Ramesh 7", 'INSERT INTO "khata_transfer"', "Nothing was recorded", 0),
+        ("/start " + "a" * 32, 'FROM "store_invite"', "Nothing was recorded", 0),
+        ("/credit Ramesh 7", 'INSERT INTO "agentbot_reply"', "Check the books", 1),
+    ],
+)
+def test_a_message_that_always_fails_is_answered_and_blocks_nothing(keypad, message, fault, advice, entries):
+    def execute(run, sql, params, many, context):
+        if fault in sql and "Check the books" not in str(params):
+            raise ValueError("a fault of ours")
+        return run(sql, params, many, context)
+
+    with connection.execute_wrapper(execute):
+        reply = keypad.say(message)
+    assert ("went wrong" in reply, advice in reply, Transfer.objects.count()) == (True, True, entries)
+    assert not Update.objects.filter(text__contains="aaaa").exists()
+    assert "Ramesh" in keypad.say("/khata Ramesh")
+
+
+@pytest.mark.sqlite_only
+def test_sqlite_syncs_each_commit_to_the_disk(db):
+    with connection.cursor() as cursor:
+        settings = [cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in ("synchronous", "fullfsync")]
+    assert settings == [2, 1]
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer in any case")
+def test_nobody_waits_on_a_lease_that_is_in_a_long_write(time_machine):
+    chat = chat_at("telegram", 1).pk
+
+    def rival():
+        with closing(connections["default"]), holding(chat, Lease.Job.TURNS) as lease:
+            return lease
+
+    with ThreadPoolExecutor(1) as other, holding(chat, Lease.Job.TURNS) as lease, lease.writing():
+        time_machine.move_to(timezone.now() + timedelta(minutes=1))
+        assert other.submit(rival).result(timeout=20) is None
+
+
+def test_a_late_message_is_never_dated_before_an_entry_that_overtook_it(keypad, owner, time_machine):
+    time_machine.move_to(timezone.localtime().replace(hour=0, minute=30) + timedelta(days=1))
+    rivals, real = [lambda: enter_cash(owner, "expense", 500, what="tea")], calls.ready
+
+    def overtaken(*call):
+        while rivals:
+            rivals.pop()()
+        return real(*call)
+
+    with mock.patch.object(calls, "ready", overtaken):
+        keypad.say("/credit Ramesh 5", date=int(timezone.now().timestamp()) - 3600)
+    assert list(Transfer.objects.values_list("day", flat=True)) == [timezone.localdate()] * 2

@@ -1,6 +1,7 @@
 import pytest
 
 from agentbot.models import Step
+from agentbot.telegram import client
 from khata.models import Party
 from khata.selectors import balance
 from tests.fakes.model import FakeModel, call, last
@@ -72,3 +73,23 @@ def test_a_shops_daily_calls_are_capped(phone, model, settings):
     phone.say("1", credit(1))
     assert "all of today's model calls" in phone.say("2", credit(2))
     assert (len(model.requests), Step.objects.get().prompt_tokens > 1000) == (1, True)
+
+
+def test_a_provider_that_drips_blanks_is_given_no_longer_than_a_silent_one(phone, model, settings):
+    model.drips = 3
+    assert "Sugar" in phone.say("sugar?", last("stock", items=["sugar"]))
+    model.drips, settings.KIRANA_MODEL_TIMEOUT = 100, 0.5
+    assert "took too long" in phone.say("sugar?", last("stock", items=["sugar"]))
+
+
+def test_typing_is_shown_only_while_a_slow_model_is_waited_for(phone, model, telegram, monkeypatch):
+    def once_typing_shows(request):
+        telegram.wait_for(lambda: telegram.typing)
+        return "Namaste."
+
+    monkeypatch.setattr(client, "TYPING_AFTER_SECONDS", 60)
+    phone.say("hello", "Namaste.")
+    assert telegram.typing == []
+    monkeypatch.setattr(client, "TYPING_AFTER_SECONDS", 0)
+    phone.say("hello", once_typing_shows)
+    assert telegram.typing == [phone.user]

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from io import BytesIO
 
 import pytest
@@ -11,8 +13,9 @@ from pptx import Presentation
 from billing.documents.deck import render_deck
 from billing.documents.invoice import invoice_html, preview_html
 from billing.documents.look import WHITE, Look, contrast
-from billing.documents.pdf import render_pdf
+from billing.documents.pdf import MOST_PICTURES, render_pdf
 from billing.documents.statement import statement_html
+from billing.payments import Tender
 from billing.reports.deck import deck_figures
 from billing.reports.periods import Period
 from billing.services.returns import take_back
@@ -148,6 +151,26 @@ def test_every_paper_carries_the_logo_colour_and_footer_of_its_own_shop(owner, o
     assert BLUE in colours(seen(receipt)) and MAROON not in colours(seen(receipt)) and FOOTER in words(receipt)
     other = render_pdf(preview_html(outsider.shop))
     assert not pages(other)[0].images and "delivery" not in words(other)
+
+
+def test_a_bill_shows_the_logo_of_the_moment_however_many_came_before(owner):
+    others = [(0, 16 * step, 200) for step in range(MOST_PICTURES // 3)]
+    for mark in (BLUE, BLUE, *others, BLUE):
+        set_branding(owner, logo=read_logo(picture(mark=mark)))
+        [logo] = pages(render_pdf(preview_html(owner.shop)))[0].images
+        assert colours(logo.image) == {mark}
+
+
+def test_once_warm_the_first_bill_with_a_logo_and_a_qr_code_imports_nothing(owner):
+    set_branding(owner, logo=read_logo(picture()))
+    set_details(owner, upi_id="shop@bank")
+    sale = sell(owner, {stocked(owner, "Soap", 118_00): 1}, Tender("khata"), party=open_khata(owner, name="Ramesh"))
+    script = (
+        "import sys; from billing.documents import pdf; pdf.warm_up(); warm = set(sys.modules); "
+        "pdf.render_pdf(sys.stdin.buffer.read().decode()); print(sorted(set(sys.modules) - warm))"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", script], input=invoice_html(sale).encode())
+    assert imported.strip() == b"[]"
 
 
 @pytest.mark.parametrize(("width", "height"), [(600, 60), (60, 600)])

@@ -160,12 +160,16 @@ def test_a_product_name_stays_text_in_the_charts_workbook(owner, name):
 
 
 def test_more_goods_and_customers_take_no_more_queries(owner, week, django_assert_num_queries):
-    with CaptureQueriesContext(connection) as few:
-        deck_figures(owner.shop, week)
-    for name in ("Asha", "Imran", "Kavita"):
+    def trade_with(name):
         old = stocked(ago(owner, 50), f"{name} Pickle", 10_00, 2, expires_on=owner.today)
         sell(ago(owner, 35), {old: 1})
         fresh = stocked(ago(owner, 3), f"{name} Papad", 10_00, 1)
         sell(ago(owner, 3), {fresh: 1}, Tender("khata"), party=open_khata(owner, name=name))
+
+    trade_with("Meena")
+    with CaptureQueriesContext(connection) as few:
+        deck_figures(owner.shop, week)
+    for name in ("Asha", "Imran", "Kavita"):
+        trade_with(name)
     with django_assert_num_queries(len(few)):
         deck_figures(owner.shop, week)

@@ -4,7 +4,8 @@ from datetime import timedelta
 from billing.reports.ageing import ageing
 from billing.reports.hours import Hour, busy_hours
 from billing.reports.periods import Period
-from billing.reports.shelves import StockValue, dead_stock, expiring, running_low, stock_value
+from billing.reports.running_low import running_low
+from billing.reports.shelves import StockValue, dead_stock, expiring, stock_value
 from billing.services.returns import take_back
 from billing.services.undo import undo
 from khata.selectors import balance
@@ -24,8 +25,8 @@ def test_days_out_of_stock_do_not_slow_the_velocity(owner):
     maggi = stocked(ago(owner, 20), "Maggi", 14_00, 40, carton_milli=48_000)
     for day in (20, 19, 18, 17):
         sell(ago(owner, day), {maggi: 10})
-    [row] = running_low(owner.shop, owner.today)
-    assert (row.product, row.stock_milli, row.daily_milli, row.cover_days) == (maggi, 0, 10_000, 0)
+    [row] = running_low(owner.shop, owner.today).rows
+    assert (row.product.pk, row.stock_milli, row.daily_milli, row.cover_days) == (maggi.pk, 0, 10_000, 0)
     assert row.order_milli == 3 * 48_000  # a fortnight is 140
 
 
@@ -37,7 +38,7 @@ def test_the_most_urgent_comes_first_and_what_never_sold_comes_last(owner, outsi
     stocked(start, "At Level", 10_00, 5, reorder_milli=5000)
     counts = {"Plenty": 100, "Five Days": 30, "Two Days": 24, "Gone": 20}
     sell(start, {stocked(start, name, 10_00, count): 20 for name, count in counts.items()})
-    rows = [(row.product.name, row.cover_days, row.order_milli) for row in running_low(owner.shop, owner.today)]
+    rows = [(row.product.name, row.cover_days, row.order_milli) for row in running_low(owner.shop, owner.today).rows]
     assert rows == [
         ("Gone", 0, 94_000),
         ("Two Days", 2, 24_000),
@@ -51,14 +52,14 @@ def test_a_cancelled_or_returned_sale_is_no_demand(owner):
     tea = stocked(owner, "Tea", 10_00, 10)
     undone(owner, sell(owner, {tea: 9}).voucher)
     take_back(owner, sell(owner, {tea: 9}), None)
-    assert running_low(owner.shop, owner.today) == []
+    assert running_low(owner.shop, owner.today).rows == []
 
 
 def test_expired_goods_are_not_stock_and_milk_is_ordered_for_its_shelf_life(owner):
     start = ago(owner, 5)
     milk = stocked(start, "Milk", 28_00, 40, expires_on=start.today + timedelta(days=2))
     sell(start, {milk: 30})
-    [row] = running_low(owner.shop, owner.today)
+    [row] = running_low(owner.shop, owner.today).rows
     assert (row.stock_milli, row.daily_milli, row.order_milli) == (0, 10_000, 20_000)
 
 

@@ -2,17 +2,25 @@
 
 import contextlib
 import json
+import socket
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Server:
+    drips = 0  # blanks sent slowly ahead of each answer, as a provider does to keep the line open
+
     def __init__(self):
-        fake = self
+        fake, self.connections = self, 0
 
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
             disable_nagle_algorithm = True
+
+            def setup(self):
+                fake.connections += 1
+                super().setup()
 
             def do_POST(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -22,11 +30,15 @@ class Server:
                     return
                 status, payload = answer
                 content = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
+                blanks = fake.drips
                 with contextlib.suppress(OSError):
                     self.send_response(status)
                     self.send_header("Content-Type", "application/json")
-                    self.send_header("Content-Length", str(len(content)))
+                    self.send_header("Content-Length", str(blanks + len(content)))
                     self.end_headers()
+                    for _ in range(blanks):
+                        self.wfile.write(b" ")
+                        time.sleep(0.05)
                     self.wfile.write(content)
 
             do_GET = do_POST
@@ -42,12 +54,19 @@ class Server:
 
         self.http = Listener(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.http.server_port}"
-        threading.Thread(target=self.http.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=self.http.serve_forever, args=(5,), daemon=True).start()
 
     def handle(self, path, headers, body):
         """Returns (status, payload), or None to hang up."""
         raise NotImplementedError
 
     def close(self):
-        self.http.shutdown()
+        if self.http.socket.fileno() < 0:
+            return
+        # It looks for a request to stop only between connections, or every few seconds.
+        stopping = threading.Thread(target=self.http.shutdown)
+        stopping.start()
+        while stopping.is_alive():
+            socket.create_connection(self.http.server_address).close()
+            stopping.join(0.01)
         self.http.server_close()

@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 from openpyxl import load_workbook
 
 from billing.documents.pack import render_gstr1, render_workbook
-from billing.reports.pack import month_of, pack_figures
+from billing.reports.pack import pack_figures
+from billing.reports.periods import month_of
 from store.services.products import Details, describe_product
 from tests.counter import stocked
 

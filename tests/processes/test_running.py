@@ -2,13 +2,9 @@
 
 import io
 import json
-import os
-import re
 import threading
 import urllib.request
-import uuid
 
-import psycopg
 import pytest
 from django.utils import timezone
 from pptx import Presentation
@@ -16,57 +12,10 @@ from pypdf import PdfReader
 
 from agentbot.rehearsal import SCRIPT
 from tests.fakes.model import last
+from tests.fakes.script import CALLS
 from tests.fakes.telegram import TOKEN, Rejected
-from tests.machine import USER, Machine, exchange
-
-ON_SERVERS = bool(os.environ.get("TEST_REDIS_URL"))
-GOODS = [("sugar", "2kg"), ("Aashirvaad atta 5kg", "1"), ("Maggi", "4"), ("Amul butter", "1")]
-CALLS = [
-    last("receive", items=[{"item": "Maggi", "qty": "50 packets", "cost": 12, "mrp": 14}]),
-    last("bill", items=[{"item": item, "qty": qty} for item, qty in GOODS], pay=[{"mode": "upi"}]),
-    last("bill", bill="1", items=[{"item": "butter", "op": "drop"}, {"item": "Maggi", "qty": "6", "op": "set"}]),
-    last("bill", bill="1", then="finish"),
-    last("stock", items=["sugar"]),
-    last("khata", name="Ramesh", do="credit", amount=500),
-    last("khata", name="Ramesh", do="got", amount=300),
-    last("report", kind="sales"),
-    last("invoice"),
-    last("report", kind="deck", period="week"),
-]
-
-
-@pytest.fixture
-def machine(tmp_path):
-    machine = Machine(tmp_path)
-    if not ON_SERVERS:
-        yield machine
-        machine.kill()
-        return
-    name, server = f"kirana_{uuid.uuid4().hex}", os.environ["TEST_DATABASE_URL"].rpartition("/")[0]
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        machine.env |= {"DATABASE_URL": f"{server}/{name}", "REDIS_URL": os.environ["TEST_REDIS_URL"]}
-        yield machine
-        machine.kill()
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-def read_until(process, pattern):
-    for line in process.stdout:
-        if match := re.search(pattern, line):
-            return match[0]
-    raise AssertionError(f"It stopped without printing {pattern}")
-
-
-def join(machine, telegram):
-    machine.run("seed")
-    machine.serve()
-    exchange(telegram, re.search("^/start .*", machine.run("invite"), re.MULTILINE)[0])
-
-
-def table(machine, name):
-    machine.run("export", "out")
-    return (machine.home / "out" / name).read_text().splitlines()
+from tests.machine import USER, exchange
+from tests.processes.conftest import join, read_until, table
 
 
 def test_the_script_takes_ten_model_calls_through_telegram_and_celery(machine, telegram, model):

@@ -1,0 +1,1 @@
+from tests.chat.conftest import helper, keypad, phone, shelf  # noqa: F401
