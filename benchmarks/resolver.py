@@ -2,6 +2,9 @@
 
     python -m benchmarks.resolver CATALOGUE [QUERIES ...] [--misses]
     python -m benchmarks.resolver --people ROSTER [QUERIES ...] [--misses]
+    python -m benchmarks.resolver
+
+With no file, it times the shop that the environment points at against a LIKE scan of its names.
 
 A query file is tab-separated, with the columns `query` and `expected`. Expected is a listed name, ASK or NONE,
 or several of those joined by ` | ` where each would be right. With no query file, every name is looked up less its
@@ -13,6 +16,7 @@ import csv
 import statistics
 import time
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook
@@ -91,20 +95,22 @@ def time_queries(catalogue: Catalogue | People, queries: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("catalogue", type=Path)
+    parser.add_argument("catalogue", type=Path, nargs="?")
     parser.add_argument("queries", type=Path, nargs="*")
     parser.add_argument("--people", action="store_true", help="the catalogue is a roster of people")
     parser.add_argument("--misses", action="store_true", help="list the queries that were not right")
     parser.add_argument("--limit", type=int, default=10_000, help="use at most this many names")
     options = parser.parse_args()
+    if not options.catalogue:
+        import_module("benchmarks.resolver_in_shop").main()  # only now, since it sets up Django and needs a database
+        return
 
     persons = read_persons(options.catalogue, options.limit) if options.people else []
     entries = [] if options.people else read_entries(options.catalogue, options.limit)
     listed = [person.name for person in persons] + [entry.name for entry in entries]
-    for build in ("first build", "rebuild"):
-        started = time.process_time()
-        catalogue = People(persons) if options.people else Catalogue(entries)
-        print(f"{build}: {len(listed)} names in {(time.process_time() - started) * 1000:.0f} ms")
+    started = time.process_time()
+    catalogue = People(persons) if options.people else Catalogue(entries)
+    print(f"build: {len(listed)} names in {(time.process_time() - started) * 1000:.0f} ms")
     queries = [row["query"] for path in options.queries for row in read_rows(path)]
     time_queries(catalogue, queries or [name.rsplit(" ", 1)[0] for name in listed[::10]])
     for path in options.queries:
