@@ -7,7 +7,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Max, Model
 
-from agentbot.backup.inserting import analyse, continue_ids, insert_rows
+from agentbot.backup.inserting import continue_ids, insert_rows
 
 # For each index or foreign key of a table: how to drop it, and how to make it again.
 SQLITE_TRIMMINGS = """
@@ -64,4 +64,3 @@ def unindexed(models: Sequence[type[Model]]) -> Iterator[None]:
             yield
             for _drop, make in trimmings:
                 cursor.execute(make)
-    analyse(tables)

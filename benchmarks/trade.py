@@ -16,6 +16,7 @@ from benchmarks.bulk import unindexed
 from benchmarks.journal import TABLES, Goods, Journal
 from khata.models import Account, Party
 from store.models import Shop
+from store.planner import analyse_written
 from store.resolver import name_key
 
 CUSTOMERS, SELLING, DAYS = 2000, 3000, 365
@@ -133,6 +134,7 @@ def fill(shop: Shop, bills: int, years: int = 1, *, customers: int = CUSTOMERS) 
     with nullcontext() if connection.in_atomic_block else unindexed(TABLES):
         for back in reversed(range(years)):
             trade.year(today - timedelta(days=DAYS * back), is_last=not back)
+        analyse_written()
     trade.journal.save_counters(trade.shelves)
     # The running totals are filled as an upgraded shop's are.
     import_module("khata.migrations.0003_fill_balances").fill_balances(apps, None)

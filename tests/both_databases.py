@@ -36,7 +36,8 @@ def main(arguments):
         print(f"== Skipped the tests on PostgreSQL and Redis. Not installed: {missing}.")
         return 1 if os.environ.get("KIRANA_TEST_NEEDS_SERVERS") else 0
     print("== Tests on PostgreSQL and Redis", flush=True)
-    with Postgres() as postgres, Redis() as redis:
+    # A vacuum would change the plans at a moment of its own choosing. tests/reading/test_planner.py runs its own.
+    with Postgres(vacuums=False) as postgres, Redis() as redis:
         status = pytest(without_sqlite_only(arguments), database_url=postgres.url, redis_url=redis.url)
     return 0 if status == NO_TESTS_SELECTED else status
 

@@ -86,7 +86,7 @@ class Server:
 
 
 class Postgres(Server):
-    def __init__(self, inside=None, *, durable=False, kept=None):
+    def __init__(self, inside=None, *, durable=False, kept=None, vacuums=True):
         # PostgreSQL refuses to run as root, and another user may not reach root's own TMPDIR.
         as_root, programs = os.geteuid() == 0, find_postgres()
         super().__init__(inside or ("/tmp" if as_root else None), kept)
@@ -106,6 +106,7 @@ class Postgres(Server):
         self.url = f"postgres://kirana:{password}@127.0.0.1:{self.port}/postgres"
         self.command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         self.command += [] if durable else ["-F"]
+        self.command += [] if vacuums else ["-c", "autovacuum=off"]
 
     def ping(self):
         psycopg.connect(self.url, connect_timeout=5).close()

@@ -33,11 +33,3 @@ def continue_ids(model: type[Model], last: int) -> None:
                 "SELECT setval(name, GREATEST(nextval(name), %s)) FROM pg_get_serial_sequence(%s, %s) AS name",
                 [last, table, model._meta.pk.column],
             )
-
-
-def analyse(tables: Sequence[str]) -> None:
-    """Or PostgreSQL plans the first reports for empty tables."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            for table in tables:
-                cursor.execute(f"ANALYZE {connection.ops.quote_name(table)}")

@@ -14,9 +14,10 @@ from django.utils.translation import gettext as _
 
 from agentbot.backup.archive import read_records
 from agentbot.backup.contents import APPS
-from agentbot.backup.inserting import analyse, continue_ids, insert_rows
+from agentbot.backup.inserting import continue_ids, insert_rows
 from agentbot.backup.writing import BATCH
 from store.errors import Refused
+from store.planner import analyse_written
 from store.progress import Progress
 
 
@@ -49,10 +50,10 @@ def load(file: BinaryIO, apps: Apps, last_ids: dict[str, int], progress: Progres
             insert(rows)
             if progress:
                 progress(file.tell(), size)
+    analyse_written()
     connection.check_constraints(table_names=tables)
     for label, last in last_ids.items():
         continue_ids(apps.get_model(label), int(last))
-    analyse(tables)
 
 
 def _inserter(model: type[Model], columns: list[str]) -> Callable[[list[list[Any]]], None]:

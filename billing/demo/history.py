@@ -24,6 +24,7 @@ from khata.services.cashbook import enter_cash, open_drawer
 from khata.services.entries import take_payment
 from store.books import Actor, open_books
 from store.models import Shop
+from store.planner import analyse_written
 from store.units import ONE, PIECE
 
 Event = tuple[time, Callable[[Actor], object]]
@@ -49,11 +50,13 @@ class History:
         self.last_paid: Invoice | None = None
 
     def write(self, progress: Callable[[Sequence[date]], Iterable[date]]) -> None:
-        for day in progress(self.days):
+        for count, day in enumerate(progress(self.days), 1):
             owner = owner_at(self.shop, day, time(0))
             with open_books(owner):
                 for clock, act in sorted(self._plan(day), key=lambda event: event[0]):
                     act(replace(owner, at=owner.now.replace(hour=clock.hour, minute=clock.minute)))
+            if count.bit_count() == 1:  # each time that the history has doubled
+                analyse_written()
 
     def _plan(self, day: date) -> list[Event]:
         dice, days_left = self.dice, (self.days[-1] - day).days

@@ -16,6 +16,7 @@ from store.books import Actor, open_books
 from store.importing.report import ADDED, CHANGED, UNCHANGED, Report, shown
 from store.models import Voucher
 from store.money import rupees
+from store.planner import analyse_written
 from store.resolver import name_key
 from store.services.rows import AT_ONCE
 
@@ -73,6 +74,7 @@ def import_parties(
                 save_khatas(actor, described)
             if dues := [(step.party, step.opening_paise) for step in steps if step.opening_paise]:
                 open_balances(actor, dues)
+        analyse_written(only_outgrown=True)
         return plan
 
 

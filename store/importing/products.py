@@ -14,6 +14,7 @@ from store.importing.product_rows import Item
 from store.importing.report import ADDED, CHANGED, UNCHANGED, Report, shown
 from store.models import Movement, Product, TaxRate
 from store.money import rupees
+from store.planner import analyse_written
 from store.services.editions import reissue_catalogue
 from store.services.prices import Prices, set_many_prices
 from store.services.products import GST_BEGAN
@@ -73,6 +74,7 @@ def import_products(actor: Actor, products: ProductList) -> Plan:
             open_stock(actor, plan.counts)
         if plan.new or plan.described:
             reissue_catalogue(shop, {product.pk for product in (*plan.new, *plan.described)})
+        analyse_written(only_outgrown=True)
         return plan
 
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
-from agentbot.backup.inserting import analyse
 from agentbot.models import Question, Reply, Update
+from store.planner import analyse_written
 from tests.fakes.model import last
 
 ROWS = 5000
@@ -43,7 +43,7 @@ def test_a_message_reads_little_of_a_long_inbox(phone, model, helper):
         Question(member=first.member, update=first, options=[], asked_at=then - timedelta(hours=at))
         for at in range(ROWS)
     )
-    analyse([each._meta.db_table for each in (Update, Reply, Question)])
+    analyse_written()
     model.otherwise = last("stock", items=["sugar"])
     # PostgreSQL settles on its plans during the busy chat's turns, and keeps them for the quiet one's.
     work = [work_of(person) for person in [phone] * 10 + [helper]]
