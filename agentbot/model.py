@@ -4,7 +4,7 @@ import json
 import logging
 import time
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -110,7 +110,7 @@ def explain(error: "OpenAIError | json.JSONDecodeError") -> tuple[str, bool]:
     return _("The model's provider refused the request; check KIRANA_MODEL."), False
 
 
-@cache
+@lru_cache(maxsize=8)  # more than the providers that can be set
 def _client(key: str, url: str) -> "OpenAI":
     import httpx2
     from openai import DefaultHttpxClient, OpenAI  # takes half a second, which commands that need no model are spared

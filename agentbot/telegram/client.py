@@ -6,7 +6,7 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from django.conf import settings
@@ -32,7 +32,7 @@ _names: dict[str, str | None] = {}
 
 def start(request: Callable[["Bot"], Awaitable[Result]]) -> Future[Result]:
     with _starting:
-        bot, loop = _connect(settings.TELEGRAM_BOT_TOKEN, settings.TELEGRAM_API_URL)
+        bot, loop = _bot(settings.TELEGRAM_BOT_TOKEN, settings.TELEGRAM_API_URL), _loop()
 
     async def run() -> Result:
         return await request(bot)
@@ -106,15 +106,20 @@ def invite_link(code: str) -> str | None:
 
 
 @cache
-def _connect(token: str, url: str) -> tuple["Bot", asyncio.AbstractEventLoop]:
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="telegram", daemon=True).start()
+    return loop
+
+
+@lru_cache(maxsize=1)
+def _bot(token: str, url: str) -> "Bot":
     import httpx
     from telegram import Bot  # slow to import, and the terminal does without it
     from telegram.request import HTTPXRequest
 
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="telegram", daemon=True).start()
     limits = httpx.Limits(max_connections=100, keepalive_expiry=KEEP_ALIVE_SECONDS)
     request = HTTPXRequest(read_timeout=READ_SECONDS, media_write_timeout=60, httpx_kwargs={"limits": limits})
     return Bot(
         token, base_url=f"{url}/bot", base_file_url=f"{url}/file/bot", request=request, get_updates_request=request
-    ), loop
+    )

@@ -12,7 +12,7 @@ class Server:
     drips = 0  # blanks sent slowly ahead of each answer, as a provider does to keep the line open
 
     def __init__(self):
-        fake, self.connections = self, 0
+        fake, self.connections, self.open = self, 0, set()
 
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
@@ -20,7 +20,12 @@ class Server:
 
             def setup(self):
                 fake.connections += 1
+                fake.open.add(self.request)
                 super().setup()
+
+            def finish(self):
+                fake.open.discard(self.request)
+                super().finish()
 
             def do_POST(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -70,3 +75,7 @@ class Server:
             socket.create_connection(self.http.server_address).close()
             stopping.join(0.01)
         self.http.server_close()
+        # Each line that a client keeps alive holds a thread and a file.
+        for line in self.open.copy():
+            with contextlib.suppress(OSError):
+                line.shutdown(socket.SHUT_RD)
