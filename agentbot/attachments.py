@@ -11,7 +11,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryFile
-from typing import BinaryIO, TypeVar, cast
+from typing import BinaryIO, cast
 
 from django.conf import settings
 from django.utils import timezone, translation
@@ -37,7 +37,6 @@ from store.selectors.shops import keeper
 PDF = "pdf:render_pdf"
 MOST_PAIRS = 2
 
-Figures = TypeVar("Figures")
 _left_for_pair: dict[str, object] = {}
 
 log = logging.getLogger(__name__)
@@ -109,7 +108,7 @@ def _period(document: Arguments) -> Period:
     return Period(*map(date.fromisoformat, document["period"]))
 
 
-def _figures(read: Callable[[Shop, Period], Figures], shop: Shop, document: Arguments) -> Figures:
+def _figures[Figures](read: Callable[[Shop, Period], Figures], shop: Shop, document: Arguments) -> Figures:
     """Two files of one `pair` go as two replies. The first leaves its figures for the second."""
     if not (pair := document.get("pair")):
         return read(shop, _period(document))

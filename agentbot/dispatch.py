@@ -34,7 +34,7 @@ def read_call(name: str, text: str) -> tuple[Arguments, bool]:
         raise Malformed(f"The arguments are over {MAX_CALL} characters.")
     try:
         arguments = _printable(json.loads(text or "{}"))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         arguments = None
     if not isinstance(arguments, dict):
         raise Malformed("The arguments are not a JSON object.")

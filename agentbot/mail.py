@@ -5,7 +5,7 @@ import smtplib
 from datetime import timedelta
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives, get_connection
+from django.core.mail import EmailMultiAlternatives, mailers
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
@@ -40,7 +40,7 @@ def send(reply: Reply, files: list[File]) -> None:
     letter.attach_alternative(page, "text/html")
     for file in files:
         letter.attach(file.name, file.content)
-    server, connected = get_connection(), False
+    server, connected = mailers.default, False
     give_back_connection()
     try:
         server.open()

@@ -5,17 +5,17 @@ import logging
 import time
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
+lazy import httpx2
+lazy import openai  # takes half a second, which commands that need no model are spared
 
 from agentbot.answers import Answer, Unavailable, read_answer
 from agentbot.cards import Arguments
 from agentbot.waiting import KEEP_ALIVE_SECONDS, give_back_connection
-
-if TYPE_CHECKING:
-    from openai import OpenAI, OpenAIError
+lazy from agentbot import deadline
 
 OPENAI = "https://api.openai.com/v1"
 CONNECT_SECONDS = 3
@@ -23,7 +23,7 @@ CONNECT_SECONDS = 3
 SHUNNED_SECONDS = 60
 
 log = logging.getLogger(__name__)
-_failed_at: dict["Provider", float] = {}
+_failed_at: dict[Provider, float] = {}
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Provider:
     effort: str = ""
 
     @property
-    def client(self) -> "OpenAI":
+    def client(self) -> openai.OpenAI:
         return _client(self.key or "none", self.url or OPENAI)
 
     @property
@@ -67,8 +67,6 @@ def ask(messages: list[Arguments], tools: list[Arguments]) -> Answer:
 
 
 def ask_one(provider: Provider, messages: list[Arguments], tools: list[Arguments], *, retry: bool = True) -> Answer:
-    import openai
-
     body = {"model": provider.model, "messages": [_for(provider, each) for each in messages], "tools": tools}
     # Posted as bytes: the SDK would walk every schema again on each call.
     content = json.dumps(body | provider.options, ensure_ascii=False, separators=(",", ":")).encode()
@@ -88,15 +86,11 @@ def ask_one(provider: Provider, messages: list[Arguments], tools: list[Arguments
 
 
 def patience() -> Any:
-    from openai import Timeout
-
-    return Timeout(settings.KIRANA_MODEL_TIMEOUT, connect=CONNECT_SECONDS)
+    return openai.Timeout(settings.KIRANA_MODEL_TIMEOUT, connect=CONNECT_SECONDS)
 
 
-def explain(error: "OpenAIError | json.JSONDecodeError") -> tuple[str, bool]:
+def explain(error: openai.OpenAIError | json.JSONDecodeError) -> tuple[str, bool]:
     """What to tell the owner, and whether a second try may work."""
-    import openai
-
     if isinstance(error, openai.APITimeoutError):
         return _("The model took too long to answer."), False
     if not isinstance(error, openai.APIStatusError):
@@ -111,16 +105,11 @@ def explain(error: "OpenAIError | json.JSONDecodeError") -> tuple[str, bool]:
 
 
 @lru_cache(maxsize=8)  # more than the providers that can be set
-def _client(key: str, url: str) -> "OpenAI":
-    import httpx2
-    from openai import DefaultHttpxClient, OpenAI  # takes half a second, which commands that need no model are spared
-
-    from agentbot import deadline
-
+def _client(key: str, url: str) -> openai.OpenAI:
     limits = httpx2.Limits(max_connections=100, keepalive_expiry=KEEP_ALIVE_SECONDS)
-    http = DefaultHttpxClient(limits=limits, event_hooks=deadline.HOOKS)
+    http = openai.DefaultHttpxClient(limits=limits, event_hooks=deadline.HOOKS)
     # The SDK's own retries would also repeat timeouts and billing errors, with a customer waiting.
-    return OpenAI(api_key=key, base_url=url, max_retries=0, http_client=http)
+    return openai.OpenAI(api_key=key, base_url=url, max_retries=0, http_client=http)
 
 
 def _for(provider: Provider, message: Arguments) -> Arguments:

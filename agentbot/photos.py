@@ -4,6 +4,7 @@ import base64
 from io import BytesIO
 
 from PIL import Image
+lazy import zxingcpp
 
 from store.pictures import open_picture
 
@@ -13,8 +14,6 @@ SCANNED_SIDE = 10_000  # past any camera's, and within what the barcode reader t
 
 def barcode_in(content: bytes) -> str:
     """A product's code only: the other kinds are found on invoices and payment stands."""
-    import zxingcpp  # loaded with the first photo
-
     found = zxingcpp.read_barcodes(_flat(content, SCANNED_SIDE), formats=zxingcpp.BarcodeFormats(zxingcpp.EANUPC))
     return found[0].text if len(found) == 1 else ""
 

@@ -54,7 +54,7 @@ def run(renderer: str, data: object) -> bytes:
             if not pipe.poll(PATIENCE_SECONDS):
                 raise TimeoutError(f"{renderer} took over {PATIENCE_SECONDS} s.")
             made = pipe.recv()
-        except (OSError, EOFError):
+        except OSError, EOFError:
             start()
             raise
         if next(_jobs) % JOBS_A_CHILD == 0:

@@ -37,7 +37,7 @@ class Position:
     ramesh_paise: int
 
     @classmethod
-    def of(cls, shop: Shop) -> "Position":
+    def of(cls, shop: Shop) -> Position:
         shop.refresh_from_db()
         return cls(
             {name: the_product(shop, name).stock_milli for name in STOCK_CHANGES},

@@ -4,6 +4,7 @@ import logging
 
 from django.conf import settings
 from django.utils.translation import gettext as _
+lazy import openai
 
 from agentbot import model
 from agentbot.answers import Unavailable
@@ -28,8 +29,6 @@ def transcriber() -> model.Provider | None:
 
 
 def transcribe(update: Update) -> str:
-    import openai
-
     voice, provider = update.file or {}, transcriber()
     if not provider:
         raise Refused(_("Voice notes need OPENAI_API_KEY or KIRANA_SPEECH_URL. Please type it."))

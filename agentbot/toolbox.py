@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sized
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, create_model, model_validator
@@ -79,7 +79,6 @@ class Tool:
 
 
 TOOLS: dict[str, Tool] = {}
-Function = TypeVar("Function", bound=Callable[..., Card | list[Card]])
 
 
 def check_items(items: Sized) -> None:
@@ -91,7 +90,7 @@ def always(arguments: Arguments) -> bool:
     return True
 
 
-def tool(
+def tool[Function: Callable[..., Card | list[Card]]](
     skill: str = EVERYDAY,
     *,
     prepare: Callable[..., Any] | None = None,

@@ -13,11 +13,11 @@ class Fault(BaseModel):
     words: str
 
     @classmethod
-    def wrong(cls, words: str) -> "Fault":
+    def wrong(cls, words: str) -> Fault:
         return cls(kind="wrong posting", words=words)
 
     @classmethod
-    def miss(cls, words: str) -> "Fault":
+    def miss(cls, words: str) -> Fault:
         return cls(kind="miss", words=words)
 
 
@@ -63,7 +63,7 @@ def report(results: list[Result]) -> str:
         rows += [_row(f"{facet}: {name}", group) for name, group in _grouped(results, facet)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, tuple("-" * width for width in widths))
-    table = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+    table = ["| " + " | ".join(map(str.ljust, row, widths, strict=True)) + " |" for row in rows]
     return "\n".join([f"Model: {', '.join(sorted({each.model for each in results}))}", "", *table])
 
 

@@ -52,7 +52,7 @@ class Party(models.Model):
         return self.name
 
     @property
-    def survivor(self) -> "Party":
+    def survivor(self) -> Party:
         """Itself or, once merged, the khata that it became part of."""
         return self.merged_into or self
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import redis
 from django.conf import settings
-from django.core.mail import get_connection
+from django.core.mail import mailers
 from django.db import OperationalError, connection
 from telegram.error import TelegramError
 
@@ -45,7 +45,7 @@ def broker() -> str:
         return "in this process, which is all that `up` needs"
     try:
         redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=3, socket_timeout=3).ping()
-    except (redis.RedisError, ValueError):
+    except redis.RedisError, ValueError:
         raise Unwell("Redis does not answer. Start it, or correct REDIS_URL.") from None
     return "Redis answers"
 
@@ -102,7 +102,7 @@ def email() -> str:
     if not settings.EMAIL_URL:
         raise Off("set EMAIL_URL to have reports emailed")
     try:
-        with get_connection(timeout=10):
+        with mailers.default:
             return "the mail server lets us in"
     except OSError as error:
         raise Unwell(f"{type(error).__name__}. Check the host, port, user and password in EMAIL_URL.") from None

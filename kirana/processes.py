@@ -21,6 +21,7 @@ from kirana.connections import pool_connections
 from kirana.lanes import Lanes
 from kirana.opening import announce_way_in, warm_up
 from store.errors import Refused
+lazy from kirana.wsgi import application  # loads the admin, which the other parts do without
 
 MAX_BODY = 25 * 2**20  # above the largest file that the admin takes
 
@@ -48,8 +49,6 @@ class Processes:
 
     def start_web(self, host: str, port: int) -> int:
         """Returns the port, which the system picks when given 0."""
-        from kirana.wsgi import application  # loads the admin, which the other parts do without
-
         try:
             server: BaseWSGIServer | MultiSocketServer = waitress.create_server(
                 application,

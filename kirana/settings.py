@@ -54,12 +54,20 @@ REDIS_URL = env.str("REDIS_URL", "")
 EMAIL_URL = env.str("EMAIL_URL", "")
 if EMAIL_URL:
     mail = env.email("EMAIL_URL")
-    if "EMAIL_BACKEND" not in mail:
+    if not mail.get("EMAIL_HOST"):
         raise ValueError("EMAIL_URL must look like smtp+tls://user:password@host:587")
-    vars().update(mail)
+    mailer = {
+        "host": mail["EMAIL_HOST"],
+        "port": mail["EMAIL_PORT"],
+        "username": mail["EMAIL_HOST_USER"],
+        "password": mail["EMAIL_HOST_PASSWORD"],
+        "use_tls": mail.get("EMAIL_USE_TLS"),
+        "use_ssl": mail.get("EMAIL_USE_SSL"),
+        "timeout": 30,
+    }
+    MAILERS = {"default": {"OPTIONS": mailer}}
     sender = mail["EMAIL_HOST_USER"] or ""
     DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", sender if "@" in sender else "kirana@localhost")
-EMAIL_TIMEOUT = 30
 
 SECRET_KEY = env.str("KIRANA_SECRET_KEY", "") or secret_key(KIRANA_HOME)
 DEBUG = False
@@ -99,7 +107,6 @@ elif database.get("ENGINE") == "django.db.backends.postgresql":
 else:
     raise ValueError("DATABASE_URL must look like postgres://user:password@host/name")
 DATABASES = {"default": database}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     # These two leave the admin's pages unloaded until kirana.urls asks, so that commands start sooner.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache, lru_cache, update_wrapper
 from itertools import count, islice
-from typing import Any, Generic, NamedTuple, ParamSpec, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -15,14 +15,11 @@ from django.db.models.expressions import RawSQL
 
 from store.prepared import prepared
 
-Given = ParamSpec("Given")
-Row = TypeVar("Row")
-
 SHAPES = 32  # kept for each query; a collection of another length is another shape
 _SINGLE = -1
 
 
-class compiled(Generic[Given, Row]):
+class compiled[**Given, Row]:
     """Turns a function that returns a QuerySet into one that returns its rows, and builds the SQL only once.
 
     The function is called with blanks in place of its arguments, so it may only hand them, or their `pk`, to lookups.
@@ -52,7 +49,7 @@ class compiled(Generic[Given, Row]):
     def first(self, *given: Given.args, **named: Given.kwargs) -> Row | None:
         return next(iter(self(*given, **named)), None)
 
-    def _compile(self, *shapes: int | None) -> "_Statement | None":
+    def _compile(self, *shapes: int | None) -> _Statement | None:
         """None if it can match nothing."""
         places = map(_Place, count())
         rows = self._query(*(_blank(shape, places) for shape in shapes))

@@ -40,12 +40,12 @@ class Split:
     def gross(self) -> int:
         return self.taxable + self.tax
 
-    def __add__(self, other: "Split") -> "Split":
+    def __add__(self, other: Split) -> Split:
         return Split(
             self.taxable + other.taxable, self.cgst + other.cgst, self.sgst + other.sgst, self.igst + other.igst
         )
 
-    def __sub__(self, other: "Split") -> "Split":
+    def __sub__(self, other: Split) -> Split:
         return self + Split(-other.taxable, -other.cgst, -other.sgst, -other.igst)
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+lazy from django.db.backends.postgresql.base import ServerBindingCursor  # slow to import, and SQLite does without it
+
 MOST_VALUES = 100  # one with more is seldom seen twice
 
 
@@ -15,8 +17,6 @@ def prepared(database: Any, values: int) -> Iterator[None]:
     if database.vendor != "postgresql" or values > MOST_VALUES:
         yield
         return
-    from django.db.backends.postgresql.base import ServerBindingCursor  # slow to import, and SQLite does without it
-
     database.ensure_connection()
     line = database.connection
     usual, line.cursor_factory = line.cursor_factory, ServerBindingCursor

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
-Row = TypeVar("Row")
+lazy from rich.console import Console  # the server never draws a bar
+lazy from rich.progress import Progress as Bar
 
 # Told how much is done, and how much there is.
 Progress = Callable[[int, int], object]
@@ -17,10 +17,10 @@ class Meter:
     def __init__(self, progress: Progress | None, total: Callable[[], int]) -> None:
         self.progress, self.total, self.done = progress, total() if progress else 0, 0
 
-    def over(self, rows: Iterable[Row]) -> Iterable[Row]:
+    def over[Row](self, rows: Iterable[Row]) -> Iterable[Row]:
         return self._counting(rows, self.progress) if self.progress else rows
 
-    def _counting(self, rows: Iterable[Row], progress: Progress) -> Iterator[Row]:
+    def _counting[Row](self, rows: Iterable[Row], progress: Progress) -> Iterator[Row]:
         for row in rows:
             yield row
             self.done += 1
@@ -35,9 +35,6 @@ def on_terminal(doing: str) -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    # Here, because the server imports this module too and never draws a bar.
-    from rich import console, progress
-
-    with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
+    with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(doing, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

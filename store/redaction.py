@@ -10,7 +10,6 @@ KEYS = (
     "OPENAI_API_KEY",
     "KIRANA_FALLBACK_KEY",
     "KIRANA_SPEECH_KEY",
-    "EMAIL_HOST_PASSWORD",
     "SECRET_KEY",
 )
 # An invite, or a customer's link. A UPI transaction's id holds the like too, but behind its bank's letters.
@@ -25,7 +24,8 @@ _SECRET = re.compile(
 
 
 def without_secrets(text: str) -> str:
-    for key in (getattr(settings, name, None) or "" for name in KEYS):
-        if len(key) >= 8:  # shorter ones are placeholders, such as "none"
+    passwords = (mailer["OPTIONS"].get("password") for mailer in getattr(settings, "MAILERS", {}).values())
+    for key in (*(getattr(settings, name) for name in KEYS), *passwords):
+        if key and len(key) >= 8:  # shorter ones are placeholders, such as "none"
             text = text.replace(key, "…").replace(quote(key), "…")
     return _SECRET.sub(r"\1…", text)

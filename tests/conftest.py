@@ -66,7 +66,7 @@ def model(settings):
 @pytest.fixture
 def mailbox(settings):
     box = Mailbox()
-    settings.EMAIL_URL, settings.EMAIL_HOST, settings.EMAIL_PORT = box.url, "127.0.0.1", box.port
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_URL = box.url
+    settings.MAILERS = {"default": {"OPTIONS": {"host": "127.0.0.1", "port": box.port}}}
     yield box
     box.server.stop()

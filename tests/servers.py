@@ -77,7 +77,7 @@ class Server:
             while True:
                 try:
                     return self.ping()
-                except (psycopg.OperationalError, redis.RedisError):
+                except psycopg.OperationalError, redis.RedisError:
                     if self.process.poll() is not None or time.monotonic() > deadline:
                         stop(self.process)
                         log.seek(0)

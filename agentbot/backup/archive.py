@@ -99,7 +99,7 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
 def _parse(line: bytes) -> Any:
     try:
         return json.loads(line.decode())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise damaged() from None
 
 

@@ -52,7 +52,7 @@ def kept_models() -> list[type[Model]]:
     return list(TopologicalSorter(parents).static_order())
 
 
-def kept_fields(model: type[Model]) -> list["Field[Any, Any]"]:
+def kept_fields(model: type[Model]) -> list[Field[Any, Any]]:
     """The others come back empty."""
     return [
         field
@@ -73,7 +73,7 @@ def way_to_shop(model: type[Model]) -> str:
     raise ImproperlyConfigured(f"{model._meta.label} belongs to no shop. Give it one, or add it to LEFT_OUT.")
 
 
-def _links(model: type[Model]) -> list[tuple["Field[Any, Any]", type[Model]]]:
+def _links(model: type[Model]) -> list[tuple[Field[Any, Any], type[Model]]]:
     return [(field, _parent(field)) for field in kept_fields(model) if field.is_relation]
 
 

@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import Field, Model
 
 
-def insert_rows(model: type[Model], fields: Sequence["Field[Any, Any]"], rows: Sequence[Sequence[Any]]) -> None:
+def insert_rows(model: type[Model], fields: Sequence[Field[Any, Any]], rows: Sequence[Sequence[Any]]) -> None:
     """The values are in the database's own forms already."""
     quote = connection.ops.quote_name
     into = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"

@@ -87,7 +87,7 @@ class Update(models.Model):
         return self.text[:60] or self.kind
 
     @cached_property
-    def with_parts(self) -> list["Update"]:
+    def with_parts(self) -> list[Update]:
         return [self, *sorted(self.parts.all(), key=lambda part: part.pk)]
 
     @property

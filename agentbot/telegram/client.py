@@ -7,30 +7,28 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, TypeVar
 
 from django.conf import settings
 from django.utils.translation import gettext as _
+lazy import httpx
+lazy from telegram import Bot  # slow to import, and the terminal does without it
+lazy from telegram.error import Conflict, InvalidToken, TelegramError
+lazy from telegram.request import HTTPXRequest
 
 from agentbot.waiting import KEEP_ALIVE_SECONDS, give_back_connection
 from store.errors import Refused
-
-if TYPE_CHECKING:
-    from telegram import Bot
-    from telegram.error import TelegramError
 
 READ_SECONDS = 10
 TYPING_AFTER_SECONDS = 1  # a quicker answer needs no sign
 WANTED = ["message", "edited_message", "callback_query", "my_chat_member"]
 
-Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 _starting = threading.Lock()
 _names: dict[str, str | None] = {}
 
 
-def start(request: Callable[["Bot"], Awaitable[Result]]) -> Future[Result]:
+def start[Result](request: Callable[[Bot], Awaitable[Result]]) -> Future[Result]:
     with _starting:
         bot, loop = _bot(settings.TELEGRAM_BOT_TOKEN, settings.TELEGRAM_API_URL), _loop()
 
@@ -40,15 +38,13 @@ def start(request: Callable[["Bot"], Awaitable[Result]]) -> Future[Result]:
     return asyncio.run_coroutine_threadsafe(run(), loop)
 
 
-def call(request: Callable[["Bot"], Awaitable[Result]]) -> Result:
+def call[Result](request: Callable[[Bot], Awaitable[Result]]) -> Result:
     give_back_connection()
     return start(request).result()
 
 
-def explain(error: "TelegramError") -> str:
+def explain(error: TelegramError) -> str:
     """For whoever runs the bot. The library's own words can repeat the token."""
-    from telegram.error import Conflict, InvalidToken
-
     if isinstance(error, InvalidToken):
         return "Telegram does not know the token in TELEGRAM_BOT_TOKEN. Copy it again from @BotFather."
     if isinstance(error, Conflict):
@@ -57,9 +53,7 @@ def explain(error: "TelegramError") -> str:
 
 
 def download(file_id: str) -> bytes:
-    from telegram.error import TelegramError
-
-    async def fetch(bot: "Bot") -> bytearray:
+    async def fetch(bot: Bot) -> bytearray:
         return await (await bot.get_file(file_id)).download_as_bytearray(read_timeout=60)
 
     try:
@@ -73,7 +67,7 @@ def download(file_id: str) -> bytes:
 def typing(chat_id: int) -> Iterator[None]:
     """Shows "typing…" for as long as a wait lasts. It is of no matter if that fails."""
 
-    async def keep_showing(bot: "Bot") -> None:
+    async def keep_showing(bot: Bot) -> None:
         await asyncio.sleep(TYPING_AFTER_SECONDS)
         while True:
             await bot.send_chat_action(chat_id, "typing")
@@ -90,8 +84,6 @@ def learn_name() -> bool:
     """Ask Telegram for the bot's name, once; False if it did not say. Tools cannot, under the shop's lock."""
     token = settings.TELEGRAM_BOT_TOKEN
     if token and token not in _names:
-        from telegram.error import TelegramError
-
         try:
             _names[token] = call(lambda bot: bot.get_me()).username
         except TelegramError as error:
@@ -113,11 +105,7 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 
 @lru_cache(maxsize=1)
-def _bot(token: str, url: str) -> "Bot":
-    import httpx
-    from telegram import Bot  # slow to import, and the terminal does without it
-    from telegram.request import HTTPXRequest
-
+def _bot(token: str, url: str) -> Bot:
     limits = httpx.Limits(max_connections=100, keepalive_expiry=KEEP_ALIVE_SECONDS)
     request = HTTPXRequest(read_timeout=READ_SECONDS, media_write_timeout=60, httpx_kwargs={"limits": limits})
     return Bot(

@@ -49,7 +49,7 @@ def _store(raw: Arguments) -> int | None:
         incoming = replace(incoming, kind=Update.Kind.FLOOD, file=None)
     try:
         stored = accept(incoming)
-    except (DataError, OverflowError):
+    except DataError, OverflowError:
         log.exception("Telegram's update %s cannot be stored, and is passed over.", update.update_id)
         return None
     if query := update.callback_query:

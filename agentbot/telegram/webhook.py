@@ -3,7 +3,6 @@
 import json
 import logging
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import Error
@@ -12,12 +11,11 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
+lazy from telegram import WebhookInfo
 
 from agentbot.telegram import client
 from store.errors import Refused
-
-if TYPE_CHECKING:
-    from telegram import WebhookInfo
+lazy from agentbot.telegram.intake import take_in  # loads the whole bot, which a command that makes a link is spared
 
 PATH = "telegram/webhook"
 FAILING_FOR = timedelta(minutes=3)  # Telegram tries again within two
@@ -34,16 +32,16 @@ def address() -> str:
     return settings.KIRANA_PUBLIC_URL and f"{settings.KIRANA_PUBLIC_URL}/{PATH}"
 
 
-def current() -> "WebhookInfo":
+def current() -> WebhookInfo:
     return client.call(lambda bot: bot.get_webhook_info())
 
 
-def ours() -> "WebhookInfo | None":
+def ours() -> WebhookInfo | None:
     hook = current() if address() else None
     return hook if hook and hook.url == address() else None
 
 
-def trouble(hook: "WebhookInfo") -> str:
+def trouble(hook: WebhookInfo) -> str:
     failing = hook.pending_update_count and hook.last_error_date and timezone.now() - hook.last_error_date < FAILING_FOR
     return "Telegram cannot deliver to the webhook. `kirana webhook` shows why." if failing else ""
 
@@ -65,14 +63,12 @@ def switch(*, on: bool, force: bool) -> None:
 @csrf_exempt
 @require_POST
 def receive(request: HttpRequest) -> HttpResponse:
-    from agentbot.telegram.intake import take_in  # loads the whole bot, which a command that makes a link is spared
-
     given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
     if not (settings.TELEGRAM_BOT_TOKEN and constant_time_compare(given, secret())):
         return HttpResponse(status=403)
     try:
         update = json.loads(request.body)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         update = None
     if not isinstance(update, dict):
         return HttpResponse("The body is not a JSON object.", content_type="text/plain", status=400)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TypeVar
 
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model, QuerySet
@@ -16,7 +15,6 @@ from store.models import Movement, Shop, Voucher
 from store.selectors.ids import among
 
 AT_A_TIME = 500
-Row = TypeVar("Row", bound=Model)
 
 
 @dataclass
@@ -30,7 +28,7 @@ class Posting:
     lines: list[InvoiceLine] = field(default_factory=list)
     purchase: Purchase | None = None
     close: DayClose | None = None
-    undone: "Posting | None" = None
+    undone: Posting | None = None
 
     def __str__(self) -> str:
         if self.invoice:
@@ -79,7 +77,7 @@ def _gather(vouchers: Sequence[Voucher]) -> dict[int, Posting]:
     return found
 
 
-def _quickly(rows: QuerySet[Row]) -> Iterator[Row]:
+def _quickly[Row: Model](rows: QuerySet[Row]) -> Iterator[Row]:
     """Models made as unpickling makes them. Their constructor would be the audit's largest cost."""
     model = rows.model
     for values in rows.values():

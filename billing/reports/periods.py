@@ -34,7 +34,7 @@ class Period:
         return (self.last - self.first).days + 1
 
     @property
-    def previous(self) -> "Period":
+    def previous(self) -> Period:
         """The like days before: a part week against the same weekdays, a month against the same dates."""
         if self.days > 1 and self.first.day == 1 and self.first.month == self.last.month and 7 < self.days <= 31:
             end = self.first - timedelta(days=1)

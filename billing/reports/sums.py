@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import date
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 from django.db import connection
 from django.db.models import BigIntegerField, Case, Count, F, Q, QuerySet, Sum, When
@@ -14,7 +14,7 @@ from billing.models import Invoice, InvoiceLine, ProductTally
 from khata.models import Account, Mode, Transfer
 
 # Rows of a product's id and then the figures of `ProductTally`, in their order; and those figures added up by id.
-Figures: TypeAlias = "QuerySet[Any, tuple[Any, ...]]"
+type Figures = "QuerySet[Any, tuple[Any, ...]]"
 Sold = dict[int, tuple[int, ...]]
 
 # No limit in effect. It keeps PostgreSQL from starting parallel workers, which cost more here than they save.

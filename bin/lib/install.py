@@ -92,7 +92,8 @@ def prepare_pdf_libraries() -> None:
 
 
 def prepare_venv() -> None:
-    if not UNFINISHED.exists() and quietly(PYTHON, "-I", "-c", "import pip"):
+    is_current = f"import pip, sys; sys.exit(sys.version_info < {sys.version_info[:2]})"
+    if not UNFINISHED.exists() and quietly(PYTHON, "-I", "-c", is_current):
         return
     version = f"{sys.version_info.major}.{sys.version_info.minor}"
     if not find_spec("ensurepip") and not install_system_packages(

@@ -19,14 +19,14 @@ find_python() {
     local needs candidate
     # Debian ships venv's pip apart. A Python without it comes second, and install.py then adds it.
     for needs in ensurepip venv; do
-        for candidate in "$python" python3 python3.{13,12,11,14} python /usr/bin/python3 {/opt/homebrew,/usr/local}/bin/python3; do
-            if "$candidate" -I -c "import sys, $needs; sys.exit(sys.version_info < (3, 11))" &>/dev/null; then
+        for candidate in "$python" python3 python3.15 python /usr/bin/python3 {/opt/homebrew,/usr/local}/bin/python3; do
+            if "$candidate" -I -c "import sys, $needs; sys.exit(sys.version_info < (3, 15))" &>/dev/null; then
                 echo "$candidate"
                 return
             fi
         done
     done
-    echo "Kirana needs Python 3.11 or newer, and found none. Install it (https://www.python.org/downloads/) and run this again." >&2
+    echo "Kirana needs Python 3.15 or newer, and found none. Install it (https://www.python.org/downloads/) and run this again." >&2
     return 1
 }
 

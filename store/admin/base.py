@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import IGNORED_PARAMS, PAGE_VAR
@@ -52,7 +52,7 @@ class BookAdmin(ModelAdmin):
     change_list_template = "admin/list.html"
 
     actions = None
-    ordering: Sequence[str] = ("-pk",)
+    ordering: ClassVar[tuple[str, ...]] = ("-pk",)
     list_per_page = 50
     show_full_result_count = False
     list_filter_submit = True
@@ -238,7 +238,7 @@ class BookAdmin(ModelAdmin):
         first, *rest = (column for column in self.columns if not ("voucher" in lookup and column in OF_VOUCHER))
         opens = Column(first.short_description, lambda row: link_to(row, first(row)))
         more_url = self.list_url(**lookup) if len(rows) > LATEST else ""
-        return Table(title or capfirst(self.opts.verbose_name_plural), [opens, *rest], rows[:LATEST], more_url)
+        return Table(title or capfirst(str(self.opts.verbose_name_plural)), [opens, *rest], rows[:LATEST], more_url)
 
 
 def _products_meant(shop: Shop, words: str) -> Sequence[int]:

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
@@ -9,8 +9,6 @@ from django.utils.translation import gettext_lazy as _
 from unfold.sites import UnfoldAdminSite
 
 from store.admin.viewer import viewer
-
-View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
 class ShopSite(UnfoldAdminSite):
@@ -30,7 +28,9 @@ class ShopSite(UnfoldAdminSite):
     def extra_urls(self) -> list[URLPattern]:
         return self.pages
 
-    def page(self, route: str, name: str, *, owners_only: bool = False) -> Callable[[View], View]:
+    def page[View: Callable[..., HttpResponseBase]](
+        self, route: str, name: str, *, owners_only: bool = False
+    ) -> Callable[[View], View]:
         """Add a page that belongs to no one list."""
 
         def add(view: View) -> View:

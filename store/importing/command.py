@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from django.utils.translation import gettext as _
 from rich.console import Console
@@ -14,8 +14,6 @@ from store.errors import Refused
 from store.importing.doubts import Doubt
 from store.importing.report import Report
 from store.management.base import ShopCommand
-
-Row = TypeVar("Row")
 
 
 class ImportCommand(ShopCommand):
@@ -32,7 +30,7 @@ class ImportCommand(ShopCommand):
         """The report on each row, and a summary."""
         raise NotImplementedError
 
-    def track(self, rows: Sequence[Row]) -> Iterable[Row]:
+    def track[Row](self, rows: Sequence[Row]) -> Iterable[Row]:
         return self.bar.track(rows, description=_("Importing"))
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -42,7 +42,7 @@ class Report:
     def adjust(self, cause: str, row: int, detail: str) -> None:
         self.adjusted.setdefault(cause, []).append(Remark(row, shown(detail, 160)))
 
-    def copy(self) -> "Report":
+    def copy(self) -> Report:
         skipped, adjusted = ({cause: [*rows] for cause, rows in each.items()} for each in (self.skipped, self.adjusted))
         return Report([*self.notes], skipped, adjusted, {**self.used})
 

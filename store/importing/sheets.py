@@ -65,7 +65,7 @@ def _read_workbook(data: bytes) -> list[Sheet]:
     if data.startswith(_ZIP):
         try:
             parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        except zipfile.BadZipFile, NotImplementedError, ValueError:
             raise _unreadable() from None
         if sum(part.file_size for part in parts) > MAX_UNPACKED_MEGABYTES * 2**20:
             raise _too_large()

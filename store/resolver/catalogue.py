@@ -31,7 +31,7 @@ class Catalogue:
     def __len__(self) -> int:
         return len(self._shelving.entries)
 
-    def revised(self, ids: Collection[int], entries: Iterable[Entry], aliases: Mapping[str, int]) -> "Catalogue":
+    def revised(self, ids: Collection[int], entries: Iterable[Entry], aliases: Mapping[str, int]) -> Catalogue:
         """Another, with these products and their aliases replaced by those given. It shares all the rest."""
         other = copy(self)
         shelving = other._shelving = self._shelving.copy()

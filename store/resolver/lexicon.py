@@ -28,7 +28,7 @@ class Lexicon:
         self._terms = terms
         self._speller = speller or Speller(_unknown_words(terms))
 
-    def revised(self, terms: Collection[str], touched: Collection[str]) -> "Lexicon":
+    def revised(self, terms: Collection[str], touched: Collection[str]) -> Lexicon:
         """For these terms, which differ from its own only in some of those `touched`."""
         gone = _unknown_words(term for term in touched if term in self._terms and term not in terms)
         new = _unknown_words(term for term in touched if term in terms and term not in self._terms)

@@ -32,7 +32,7 @@ class Shelving:
     aliases: dict[int, tuple[int, ...]] = field(default_factory=dict)  # of each product
     last_alias: int = 0
 
-    def copy(self) -> "Shelving":
+    def copy(self) -> Shelving:
         """Changing the copy leaves this one as it is."""
         return Shelving(*map(copy, vars(self).values()))
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -15,7 +15,6 @@ from store.resolver.sound import clipped, english_sound, is_tamil, skeleton, sou
 # How far a stretch a reading is. A GUESS needs another word to back it; a DOUBT is only ever asked about.
 EXACT, ALIKE, TYPO, GUESS, DOUBT = range(5)
 
-Key = TypeVar("Key")
 
 _KEYBOARD = {
     key: (row, column + row / 2)
@@ -43,7 +42,7 @@ def almost(word: str, other: str) -> bool:
     return len(word) >= 7 and len(other) >= 8 and any(OSA.distance(*pair) <= 2 and len(pair[0]) >= 6 for pair in pairs)
 
 
-def keep_least(found: dict[Key, int], more: Iterable[tuple[Key, int]]) -> None:
+def keep_least[Key](found: dict[Key, int], more: Iterable[tuple[Key, int]]) -> None:
     for key, stretch in more:
         found[key] = min(stretch, found.get(key, stretch))
 
@@ -56,7 +55,7 @@ class Speller:
         self._by_initial: dict[str, tuple[str, ...]] = {}
         self._list(words, insert)
 
-    def revised(self, gone: Iterable[str], new: Iterable[str]) -> "Speller":
+    def revised(self, gone: Iterable[str], new: Iterable[str]) -> Speller:
         other = copy(self)
         other._by_skeleton, other._by_initial = dict(self._by_skeleton), dict(self._by_initial)
         other._list(gone, remove)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
@@ -15,8 +14,6 @@ from store.money import rupees
 from store.services.editions import reissue_catalogue
 from store.services.rows import AT_ONCE, refresh_rows, save_rows
 
-Line = TypeVar("Line")
-
 
 @dataclass(frozen=True)
 class Prices:
@@ -27,14 +24,14 @@ class Prices:
     cost_paise: int | None = None
 
     @classmethod
-    def of(cls, product: Product) -> "Prices":
+    def of(cls, product: Product) -> Prices:
         return cls(product.price_paise, product.mrp_paise, product.cost_paise)
 
     @property
     def at_a_loss(self) -> bool:
         return self.price_paise is not None and self.cost_paise is not None and self.price_paise < self.cost_paise
 
-    def changed_by(self, change: "Prices", name: str) -> "Prices":
+    def changed_by(self, change: Prices, name: str) -> Prices:
         """A new MRP carries the price with it, unless the shop sells at its own price under that MRP."""
         for amount, what in zip(vars(change).values(), (_("The price"), _("The MRP"), _("The cost")), strict=True):
             if amount is not None:
@@ -173,7 +170,7 @@ def reverse_price_changes(original: Voucher, reversal: Voucher) -> None:
         reprice(reversal, repricings)
 
 
-def each_product_once(lines: Iterable[Line], product_of: Callable[[Line], Product]) -> Iterator[list[Line]]:
+def each_product_once[Line](lines: Iterable[Line], product_of: Callable[[Line], Product]) -> Iterator[list[Line]]:
     """The lines in order, cut into runs that name no product twice, so that each run can be written in bulk."""
     run: dict[Product, Line] = {}
     for line in lines:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.models import Model
@@ -12,11 +12,10 @@ from store.prepared import prepared
 
 AT_ONCE = 300
 
-Row = TypeVar("Row", bound=Model)
 Columns = Mapping[str, object]  # plain values, by the name of their field
 
 
-def save_rows(model: type[Row], rows: Iterable[Row], fields: Collection[str]) -> None:
+def save_rows[Row: Model](model: type[Row], rows: Iterable[Row], fields: Collection[str]) -> None:
     """Insert the new ones, and write just these fields of the others."""
     model._default_manager.bulk_create(
         rows, AT_ONCE, update_conflicts=True, unique_fields=["pk"], update_fields=list(fields)
@@ -81,7 +80,7 @@ def add_to_rows(model: type[Model], column: str, changes: Mapping[int, int]) -> 
             )
 
 
-def refresh_rows(model: type[Row], rows: Collection[Row]) -> None:
+def refresh_rows[Row: Model](model: type[Row], rows: Collection[Row]) -> None:
     """As `refresh_from_db` does for one row's columns."""
     stored = model._default_manager.in_bulk({row.pk for row in rows})
     columns = [field.attname for field in model._meta.concrete_fields]

@@ -111,7 +111,9 @@ def stock_on(shop: Shop, day: date) -> ClosingStock:
     now = _by_product(in_stock(shop))
     later = _by_product(Movement.objects.filter(voucher__shop=shop, voucher__day__gt=day))
     by_product = {
-        pk: list(map(sub, now[pk], later[pk])) for pk in now.keys() | later.keys() if now[pk][0] != later[pk][0]
+        pk: list(map(sub, now[pk], later[pk], strict=True))
+        for pk in now.keys() | later.keys()
+        if now[pk][0] != later[pk][0]
     }
     unknown = _("unknown")
     rows: list[Row] = []

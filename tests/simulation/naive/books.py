@@ -20,7 +20,7 @@ class Entry:
     number: str | None = None
     total: int | None = None
     lines: dict = field(default_factory=dict)
-    sale: "Entry | None" = None  # that a credit note is against
+    sale: Entry | None = None  # that a credit note is against
     undone: bool = False
 
 
