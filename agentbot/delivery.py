@@ -6,7 +6,7 @@ from contextlib import ExitStack, nullcontext, suppress
 from datetime import timedelta
 
 from django.db import Error
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -59,7 +59,9 @@ def send_next(chat_id: int, shares: Shares | None = None, *, renders: bool = Tru
 
 @compiled
 def _oldest(chat_id: int) -> QuerySet[Reply]:
-    return Reply.objects.filter(chat=chat_id, status=Reply.Status.WAITING).select_related("chat", "member")[:1]
+    # Found apart from the join, with which SQLite 3.54 would walk every reply that the chat was ever sent.
+    oldest = Reply.objects.filter(chat=chat_id, status=Reply.Status.WAITING).values("pk")[:1]
+    return Reply.objects.filter(pk=Subquery(oldest)).select_related("chat", "member")
 
 
 def send_last_replies() -> None:
