@@ -6,7 +6,7 @@ from io import BytesIO
 from PIL import Image
 lazy import zxingcpp
 
-from store.pictures import open_picture
+from store.pictures import open_picture, shrunk
 
 MODEL_SIDE = 1600  # enough to read a printed invoice
 SCANNED_SIDE = 10_000  # past any camera's, and within what the barcode reader takes
@@ -25,6 +25,5 @@ def as_data_url(content: bytes) -> str:
 
 
 def _flat(content: bytes, side: int) -> Image.Image:
-    picture = open_picture(content, MODEL_SIDE)
-    picture.thumbnail((side, side))
+    picture = shrunk(open_picture(content, MODEL_SIDE), side)
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")

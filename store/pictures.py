@@ -1,4 +1,4 @@
-"""Opening a picture that someone sent."""
+"""Opening and shrinking a picture that someone sent."""
 
 from io import BytesIO
 
@@ -27,3 +27,10 @@ def open_picture(picture: bytes, side: int) -> Image.Image:
         raise too_fine from error
     except (OSError, SyntaxError, ValueError) as error:
         raise Refused(_("I cannot read that as a picture. Send it as a photo, PNG, JPEG or WebP.")) from error
+
+
+def shrunk(image: Image.Image, side: int, resample: Image.Resampling = Image.Resampling.BICUBIC) -> Image.Image:
+    """No longer than `side`. Pillow's `thumbnail` would round a thin picture down to nothing."""
+    scale = min(side / max(image.size), 1)
+    width, height = (max(round(length * scale), 1) for length in image.size)
+    return image.resize((width, height), resample, reducing_gap=2)

@@ -11,7 +11,7 @@ from store.books import Actor, open_books
 from store.checks import check_text
 from store.errors import Refused
 from store.models import Branding
-from store.pictures import open_picture
+from store.pictures import open_picture, shrunk
 
 LOGO_PIXELS = 600  # on its longer side: 300 dots an inch at the widest that it prints
 NOISE = 24  # of 255: how far a JPEG or a scan strays from an even colour
@@ -43,10 +43,8 @@ def set_branding(
 
 def read_logo(picture: bytes) -> bytes:
     """Upright, trimmed and small, as a PNG with none of the original's metadata. Slow: call it with no lock held."""
-    image = open_picture(picture, 2 * LOGO_PIXELS)
-    image.thumbnail((2 * LOGO_PIXELS, 2 * LOGO_PIXELS))
-    image = _trimmed(_on_paper(image))
-    image.thumbnail((LOGO_PIXELS, LOGO_PIXELS), Image.Resampling.LANCZOS)
+    image = shrunk(open_picture(picture, 2 * LOGO_PIXELS), 2 * LOGO_PIXELS)
+    image = shrunk(_trimmed(_on_paper(image)), LOGO_PIXELS, Image.Resampling.LANCZOS)
     image.info.clear()
     file = BytesIO()
     image.quantize(256, Image.Quantize.MEDIANCUT).save(file, "PNG")

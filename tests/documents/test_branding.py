@@ -196,3 +196,8 @@ def test_the_preview_is_a_marked_sample_in_the_shops_scheme_that_writes_nothing(
     assert all(query["sql"].startswith("SELECT") for query in queries)
     assert "No. SAMPLE" in printed and "It is not a sale" in printed and "Scan" not in printed
     assert title in printed and ("CGST 22.64" in printed) == taxed and "Total ₹431.00" in printed
+
+
+@pytest.mark.parametrize(("size", "kept"), [((70_000, 1), (600, 1)), ((1, 70_000), (1, 600)), ((1100, 1), (600, 1))])
+def test_a_hairline_of_a_logo_does_not_shrink_to_nothing(size, kept):
+    assert logo_from(saved(Image.new("RGB", size, "blue"))).size == kept
