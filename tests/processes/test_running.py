@@ -135,3 +135,15 @@ def test_doctor_tries_each_part_and_says_how_to_mend_it(machine, telegram, model
     assert [line[:2] for line in machine.run("doctor").splitlines()] == ["ok"] * 6
     telegram.webhook = "https://elsewhere.example/hook"
     assert "To mend: Telegram, Model." in machine.run("doctor", ok=False)
+
+
+def test_the_mail_servers_address_is_read_whole_and_its_password_is_kept_out_of_logs(machine):
+    machine.env["EMAIL_URL"] = "smtp+tls://shop%40example.com:p%40ss-word-9@127.0.0.1:2587"
+    script = (
+        "from django.core.mail import mailers; from store.redaction import without_secrets; m = mailers.default; "
+        "print(m.host, m.port, m.username, m.use_tls, m.use_ssl, m.password, without_secrets(m.password))"
+    )
+    said = machine.run("shell", "--no-imports", "-c", script)
+    assert said.split() == ["127.0.0.1", "2587", "shop@example.com", "True", "False", "p@ss-word-9", "…"]
+    machine.env["EMAIL_URL"] = "smtp://"
+    assert "EMAIL_URL must look like" in machine.run("doctor", ok=False)
